@@ -1,0 +1,94 @@
+//! What a click or a keystroke does to the document.
+
+use super::{Document, Edit, Source, key};
+use crate::data::RowId;
+use crate::formula::parse;
+use crate::import;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    Model(String),
+    Set(String, String),
+    Fold(String, bool),
+    Edit(Edit),
+    Exclude(Vec<RowId>, bool),
+    /// Reads the file again with other options.
+    Reread(import::Options),
+    /// Puts back moved, added and excluded points.
+    Reset,
+}
+
+impl Change {
+    pub fn set(key: &str, value: impl ToString) -> Self {
+        Self::Set(key.into(), value.to_string())
+    }
+
+    pub fn tab(tab: super::Tab) -> Self {
+        Self::set(key::TAB, tab.id())
+    }
+
+    pub(super) fn apply(self, document: &mut Document) {
+        match self {
+            Self::Model(formula) => {
+                document.model = Some(formula);
+                document.settings.set(key::BEFORE, "");
+            }
+            Self::Set(key, value) => {
+                // The default tab depends on the restrictions, so typing or clearing them must not change it.
+                if key == key::TEST {
+                    document.settings.set(key::TAB, &document.settings.tab().id());
+                }
+                document.settings.set(&key, &value);
+            }
+            Self::Fold(fold, open) => document.settings.set_open(&fold, open),
+            Self::Edit(edit) => record(edit, document),
+            Self::Exclude(rows, exclude) => {
+                let changed: std::collections::BTreeSet<RowId> = rows.into_iter().collect();
+                document.excluded.retain(|row| !changed.contains(row));
+                document.excluded.extend(changed.into_iter().filter(|_| exclude));
+            }
+            Self::Reread(options) => {
+                if let Source::File(_, reading) = &mut document.source {
+                    // Edits name rows and columns, which another layout would change under them.
+                    let layout = |options: &import::Options| (options.sheet.clone(), options.delimiter, options.header);
+                    if layout(reading) != layout(&options) {
+                        (document.edits, document.excluded) = (Vec::new(), Vec::new());
+                    }
+                    *reading = options;
+                }
+            }
+            Self::Reset => *document = document.untouched().unwrap_or_else(|| document.clone()),
+        }
+    }
+}
+
+fn record(edit: Edit, document: &mut Document) {
+    match (&edit, document.edits.last()) {
+        // A drag is one edit, however many places it passes through.
+        (Edit::Move { row, cells }, Some(Edit::Move { row: last, cells: before })) if row == last && cells.iter().map(|cell| &cell.0).eq(before.iter().map(|cell| &cell.0)) => {
+            document.edits.pop();
+        }
+        (Edit::DeleteRows(rows), _) => Change::Exclude(rows.clone(), false).apply(document),
+        (Edit::Rename { column, name }, _) => follow_rename(document, column, name.trim()),
+        _ => {}
+    }
+    document.edits.push(edit);
+}
+
+fn follow_rename(document: &mut Document, old: &str, new: &str) {
+    let renamed = |text: &str| parse(text).map_or_else(|_| text.into(), |expr| expr.renamed(text, old, new));
+    document.model = document.model.as_deref().map(renamed);
+    if document.time() == Some(old) {
+        document.settings.set(key::TIME, new);
+    }
+    let settings = &mut document.settings;
+    for key in [key::FILTER, key::TEST] {
+        settings.set(key, &renamed(settings.get(key)));
+    }
+    for (key, prefix) in [(key::ERRORS, "cluster:"), (key::COLUMN, ""), (key::SORT, "+"), (key::SORT, "-")] {
+        if settings.get(key).strip_prefix(prefix) == Some(old) {
+            settings.set(key, &format!("{prefix}{new}"));
+        }
+    }
+}

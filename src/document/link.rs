@@ -1,0 +1,100 @@
+//! The document as the part of an address after the #, which browsers never send anywhere.
+
+use super::{Document, FileId, Source, examples};
+use crate::data::nearest;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+/// What would end a parameter, or the link itself in a message or a slide.
+const RESERVED: &AsciiSet = &CONTROLS
+    .add(b' ').add(b'"').add(b'#').add(b'%').add(b'&').add(b'<').add(b'>').add(b'=').add(b'`').add(b'\\').add(b'^')
+    .add(b'{').add(b'}').add(b'|').add(b'[').add(b']').add(b'(').add(b')').add(b'\'');
+
+const BLANK: &str = "blank";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    Start,
+    Examples,
+    Analyze,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub route: Route,
+    parameters: Vec<(String, String)>,
+}
+
+impl Link {
+    /// An address that leads nowhere leads to the start.
+    pub fn parse(hash: &str) -> Self {
+        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
+        let route = match path.trim_matches(['#', '/']) {
+            "analyze" => Route::Analyze,
+            "examples" => Route::Examples,
+            _ => Route::Start,
+        };
+        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
+        Self { route, parameters: pairs.map(|(key, value)| (decode(key), decode(value))).collect() }
+    }
+
+    fn get(&self, key: &str) -> Option<&str> {
+        self.parameters.iter().rfind(|(own, _)| own == key).map(|(_, value)| value.as_str())
+    }
+
+    fn json<T: serde::de::DeserializeOwned + Default>(&self, key: &str) -> Result<T, String> {
+        let damaged = |_| format!("This link is damaged or cut short: its “{key}” cannot be read.");
+        self.get(key).map_or_else(|| Ok(T::default()), |text| serde_json::from_str(text).map_err(damaged))
+    }
+
+    /// The document that the link describes. If it names no data, the data that is `open` stays, with its edits.
+    /// A file has serial 0 until it is matched with one that has been opened.
+    pub fn document(&self, open: &Document) -> Result<Document, String> {
+        let mut document = match (self.get("data"), self.get("file")) {
+            (Some(BLANK), _) => Document::of(Source::Blank),
+            (Some(id), _) if examples().iter().any(|example| example.id == id) => Document::of(Source::Example(id.into())),
+            (Some(id), _) => {
+                let near = nearest(id, examples().iter().map(|example| example.id.as_str()));
+                return Err(format!("There is no example named “{id}”.{}", near.map(|near| format!(" Did you mean “{near}”?")).unwrap_or_default()));
+            }
+            (None, Some(name)) => Document::of(Source::File(FileId { name: name.into(), size: self.json("size")?, serial: 0 }, self.json("read")?)),
+            (None, None) => Document { edits: open.edits.clone(), excluded: open.excluded.clone(), ..Document::of(open.source.clone()) },
+        };
+        if self.get("edits").is_some() {
+            document.edits = self.json("edits")?;
+        }
+        if let Some(rows) = self.get("exclude") {
+            let rows = rows.split(',').filter(|row| !row.is_empty()).map(|row| row.trim().parse());
+            document.excluded = rows.collect::<Result<_, _>>().map_err(|_| "This link's “exclude” must be row numbers, such as 3,17.")?;
+        }
+        document.model = self.get("model").map(String::from).or(document.model);
+        self.parameters.iter().for_each(|(key, value)| document.settings.set(key, value));
+        Ok(document)
+    }
+}
+
+impl Document {
+    pub fn link(&self) -> String {
+        let mut parameters: Vec<(&str, String)> = match &self.source {
+            Source::None => Vec::new(),
+            Source::Blank => vec![("data", BLANK.into())],
+            Source::Example(id) => vec![("data", id.clone())],
+            Source::File(file, _) => vec![("file", file.name.clone()), ("size", file.size.to_string())],
+        };
+        if let Source::File(_, options) = &self.source
+            && *options != Default::default()
+        {
+            parameters.extend(serde_json::to_string(options).map(|text| ("read", text)));
+        }
+        parameters.extend(self.model.clone().map(|model| ("model", model)));
+        parameters.extend(self.settings.iter().map(|(key, value)| (key, value.into())));
+        if !self.excluded.is_empty() {
+            parameters.push(("exclude", self.excluded.iter().map(u32::to_string).collect::<Vec<_>>().join(",")));
+        }
+        if !self.edits.is_empty() {
+            parameters.extend(serde_json::to_string(&self.edits).map(|text| ("edits", text)));
+        }
+        let pair = |(key, value): &(&str, String)| format!("{}={}", utf8_percent_encode(key, RESERVED), utf8_percent_encode(value, RESERVED));
+        format!("#/analyze?{}", parameters.iter().map(pair).collect::<Vec<_>>().join("&")).trim_end_matches('?').into()
+    }
+}

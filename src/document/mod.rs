@@ -1,0 +1,89 @@
+//! All that the user chose, as one value. The screen is a function of it; undo and links are copies of it.
+
+mod change;
+mod edit;
+mod examples;
+mod history;
+mod link;
+mod settings;
+
+pub use change::Change;
+pub use edit::{Edit, Saved};
+pub use examples::{Example, examples};
+pub use history::History;
+pub use link::{Link, Route};
+pub use settings::{Settings, Tab, key};
+
+use crate::data::RowId;
+use crate::import;
+use serde::{Deserialize, Serialize};
+
+/// A file that the user opened. Its content stays outside the document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileId {
+    pub name: String,
+    pub size: u64,
+    /// Tells apart the files opened during one visit.
+    pub serial: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Source {
+    /// Nothing is open.
+    #[default]
+    None,
+    /// An empty sheet to type in.
+    Blank,
+    Example(String),
+    File(FileId, import::Options),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub source: Source,
+    /// Applied to the source in order.
+    pub edits: Vec<Edit>,
+    pub excluded: Vec<RowId>,
+    /// None until a first model has been chosen for the data.
+    pub model: Option<String>,
+    pub settings: Settings,
+}
+
+impl Document {
+    pub fn of(source: Source) -> Self {
+        let mut document = Self { source, ..Self::default() };
+        document.model = document.example().map(|example| example.models[0].formula.clone());
+        document
+    }
+
+    pub fn example(&self) -> Option<&'static Example> {
+        let Source::Example(id) = &self.source else { return None };
+        examples().iter().find(|example| example.id == *id)
+    }
+
+    pub fn formula(&self) -> &str {
+        self.model.as_deref().unwrap_or_default()
+    }
+
+    /// The document before any point was moved, added or excluded; none if that is this one.
+    pub fn untouched(&self) -> Option<Self> {
+        let mut earlier = Self { excluded: Vec::new(), ..self.clone() };
+        while earlier.edits.pop_if(|edit| matches!(edit, Edit::Move { .. } | Edit::AddPoint(_))).is_some() {}
+        (earlier != *self).then_some(earlier)
+    }
+
+    /// The column that puts the rows in time order, or [`key::ROW_ORDER`]; none unless one was declared.
+    pub fn time(&self) -> Option<&str> {
+        match self.settings.get(key::TIME) {
+            "" => self.example()?.time.as_deref(),
+            key::NO_ORDER => None,
+            column => Some(column),
+        }
+    }
+
+    pub fn with(&self, changes: impl IntoIterator<Item = Change>) -> Self {
+        let mut document = self.clone();
+        changes.into_iter().for_each(|change| change.apply(&mut document));
+        document
+    }
+}

@@ -1,0 +1,137 @@
+//! Options and the state of the view, as the text that a link holds. A setting that is absent has its default.
+
+use crate::model::Errors;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub mod key {
+    macro_rules! keys {
+        ($list:ident: $($constant:ident = $name:literal),* $(,)?) => {
+            $(pub const $constant: &str = $name;)*
+            pub(in crate::document) const $list: &[&str] = &[$($name),*];
+        };
+    }
+
+    // These change results, so undo steps through them.
+    keys!(OPTIONS: LEVEL = "level", ERRORS = "se", FILTER = "filter", TIME = "time", TEST = "test");
+
+    keys!(VIEW:
+        TAB = "tab", OPEN = "open", PLOT = "plot", X = "x", GROUP = "group", BAND = "band", RESIDUALS = "residuals",
+        TERM = "term", PAGE = "page", ORDER = "order", SORT = "sort", AGAINST = "against", SHAPE = "shape",
+        POWERS = "powers", VARIANCE = "variance", LAGS = "lags", SERIAL = "serial", WITHOUT = "without",
+        NULL = "null", TAIL = "tail", ALPHA = "alpha", DRAWS = "draws", SEED = "seed", SPLIT = "split",
+        SPLIT_AT = "split_at", CURVE = "curve", DF = "df", DF2 = "df2", FIND = "find", GIVEN = "given", SIDE = "side",
+        CASES = "cases", AT_VALUES = "at", TURN = "turn", VARIABLE = "variable", BY = "by", METHOD = "method",
+        BEFORE = "before", FOCUS = "focus", COLUMN = "column", NAME = "name", EXPRESSION = "expression",
+    );
+
+    /// Followed by an input's name: its value on the Predict tab.
+    pub const AT: &str = "at.";
+    /// Values of [`TIME`] that name no column.
+    pub const ROW_ORDER: &str = "(rows)";
+    pub const NO_ORDER: &str = "(none)";
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Tab {
+    Fit,
+    Check,
+    Test,
+    Predict,
+    Explore,
+    Data,
+}
+
+impl Tab {
+    pub const ALL: [Self; 6] = [Self::Fit, Self::Check, Self::Test, Self::Predict, Self::Explore, Self::Data];
+
+    pub fn title(self) -> &'static str {
+        ["Fit", "Check", "Test", "Predict", "Explore", "Data"][self as usize]
+    }
+
+    pub fn id(self) -> String {
+        self.title().to_lowercase()
+    }
+
+    pub fn needs_model(self) -> bool {
+        !matches!(self, Self::Explore | Self::Data)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settings(BTreeMap<String, String>);
+
+impl Settings {
+    pub fn get(&self, key: &str) -> &str {
+        self.0.get(key).map_or("", String::as_str)
+    }
+
+    /// Empty text restores the default. An unknown key is ignored.
+    pub fn set(&mut self, key: &str, value: &str) {
+        if value.is_empty() {
+            self.0.remove(key);
+        } else if key::OPTIONS.contains(&key) || key::VIEW.contains(&key) || key.starts_with(key::AT) {
+            self.0.insert(key.into(), value.into());
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// Without the state of the view.
+    pub fn options(&self) -> Self {
+        Self(self.0.clone().into_iter().filter(|(key, _)| key::OPTIONS.contains(&key.as_str())).collect())
+    }
+
+    /// The value if it is among the choices, else the first of them.
+    pub fn one_of<'a>(&self, key: &str, choices: &[(&'a str, &str)]) -> &'a str {
+        choices.iter().find(|(value, _)| *value == self.get(key)).unwrap_or(&choices[0]).0
+    }
+
+    /// A typed number; the error names the setting by `label`.
+    pub fn number(&self, key: &str, label: &str, default: f64) -> Result<f64, String> {
+        match self.get(key).trim() {
+            "" => Ok(default),
+            text => crate::import::read_number(text).ok_or_else(|| format!("{label} must be a number, such as 1250.5, and “{text}” is not one.")),
+        }
+    }
+
+    /// A share strictly between 0 and 1, typed as 0.95 or 95%.
+    pub fn share(&self, key: &str, label: &str, default: f64) -> Result<f64, String> {
+        let value = self.number(key, label, default)?;
+        let share = if self.get(key).contains('%') { value / 100.0 } else { value };
+        if share > 0.0 && share < 1.0 { Ok(share) } else { Err(format!("{label} must lie between 0 and 1, as in {default}.")) }
+    }
+
+    pub fn whole(&self, key: &str, label: &str, default: usize, range: std::ops::RangeInclusive<usize>) -> Result<usize, String> {
+        let value = self.number(key, label, default as f64)?;
+        if value.fract() == 0.0 && value >= 0.0 && range.contains(&(value as usize)) {
+            return Ok(value as usize);
+        }
+        let [least, most] = [*range.start(), *range.end()].map(crate::numeric::display::count);
+        Err(format!("{label} must be a whole number from {least} to {most}."))
+    }
+
+    pub fn level(&self) -> Result<f64, String> {
+        self.share(key::LEVEL, "The confidence level", 0.95)
+    }
+
+    pub fn errors(&self) -> Result<Errors, String> {
+        Errors::parse(self.get(key::ERRORS))
+    }
+
+    pub fn tab(&self) -> Tab {
+        let default = if self.get(key::TEST).is_empty() { Tab::Fit } else { Tab::Test };
+        Tab::ALL.into_iter().find(|tab| tab.id() == self.get(key::TAB)).unwrap_or(default)
+    }
+
+    pub fn is_open(&self, fold: &str) -> bool {
+        self.get(key::OPEN).split(',').any(|open| open == fold)
+    }
+
+    pub fn set_open(&mut self, fold: &str, open: bool) {
+        let others = self.get(key::OPEN).split(',').filter(|other| *other != fold && !other.is_empty());
+        self.set(key::OPEN, &others.chain(open.then_some(fold)).collect::<Vec<_>>().join(","));
+    }
+}

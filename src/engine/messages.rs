@@ -1,0 +1,90 @@
+//! What passes between the page and an engine. Large data never does.
+
+use crate::data::RowId;
+use crate::document::{Document, FileId, Tab};
+use crate::import::{Import, Options, Refusal};
+use crate::screen::Problem;
+use crate::screen::sidebar::Variable;
+use crate::view::{Block, Card};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Export {
+    Report,
+    Data,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Ask {
+    /// The document's tab.
+    #[default]
+    Page,
+    /// The start page's plot.
+    Teaser,
+    Findings,
+    Export(Export),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub document: Document,
+    pub ask: Ask,
+    /// The model and options came from other data, and give way if this data lacks their columns.
+    pub new_data: bool,
+    pub dragging: bool,
+    pub selected: Vec<RowId>,
+    /// The first row and column in view on the Data tab.
+    pub corner: (usize, usize),
+}
+
+impl Request {
+    pub fn is_for_fit(&self) -> bool {
+        self.ask == Ask::Teaser || (self.ask == Ask::Page && self.document.settings.tab() == Tab::Fit)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    /// As asked, but with a first model if it needed one.
+    pub document: Document,
+    pub title: String,
+    pub size: String,
+    pub variables: Vec<Variable>,
+    pub options: Vec<Block>,
+    pub notes: Vec<Block>,
+    pub row_names: Vec<(RowId, String)>,
+    pub large: bool,
+    pub problem: Option<Problem>,
+    /// None if the problem leaves nothing to show.
+    pub cards: Option<Vec<Card>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    Page(Box<Page>),
+    Findings(Vec<Block>),
+    File { name: String, text: String },
+    /// The file cannot be read or an edit cannot be made, so the document must not be kept.
+    Refused(String),
+}
+
+/// The files that the user has opened.
+pub trait Files {
+    fn read(&self, file: &FileId, options: &Options) -> impl Future<Output = Result<Import, Refusal>>;
+}
+
+/// For an engine that serves only the examples.
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    async fn read(&self, file: &FileId, _: &Options) -> Result<Import, Refusal> {
+        Err(Refusal(format!("{} is not open.", file.name)))
+    }
+}
+
+/// One file held in memory, whatever the document calls it.
+impl Files for Vec<u8> {
+    async fn read(&self, _: &FileId, options: &Options) -> Result<Import, Refusal> {
+        crate::import::read(&self[..], options).await
+    }
+}

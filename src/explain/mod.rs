@@ -1,0 +1,11 @@
+//! A model in words and in symbols, on the user's own data.
+
+mod equation;
+mod findings;
+mod response;
+mod words;
+
+pub use equation::{dependency, equation, restriction};
+pub use findings::{Topic, Verdict, findings};
+pub use response::{Transform, transform};
+pub use words::{amount, effect, share_explained};

@@ -1,0 +1,7 @@
+//! Results and data, in forms that leave the app.
+
+mod csv;
+mod report;
+
+pub use csv::csv;
+pub use report::report;

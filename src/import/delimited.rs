@@ -1,0 +1,218 @@
+//! Text to records, and the choice of what separates the cells.
+
+use super::cells::{Look, look, tidy};
+use super::{Record, Refusal};
+use csv_core::ReadRecordResult;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Delimiter {
+    Tab,
+    Semicolon,
+    Comma,
+    Pipe,
+    /// Any run of spaces.
+    Spaces,
+    /// Two or more spaces, so that a cell may hold several words.
+    Gaps,
+    /// One column.
+    None,
+}
+
+impl Delimiter {
+    pub const ALL: [Self; 7] = [Self::Tab, Self::Semicolon, Self::Comma, Self::Pipe, Self::Spaces, Self::Gaps, Self::None];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tab => "tabs",
+            Self::Semicolon => "semicolons",
+            Self::Comma => "commas",
+            Self::Pipe => "vertical bars",
+            Self::Spaces => "spaces",
+            Self::Gaps => "two or more spaces",
+            Self::None => "nothing",
+        }
+    }
+
+    fn byte(self) -> u8 {
+        match self {
+            Self::Tab => b'\t',
+            Self::Semicolon => b';',
+            Self::Comma => b',',
+            Self::Pipe => b'|',
+            // The unit separator, which text does not contain.
+            Self::Spaces | Self::Gaps | Self::None => 0x1f,
+        }
+    }
+
+    /// From Excel's `sep=;` line if there is one; else whichever makes the most table-like start.
+    pub fn of(start: &[u8]) -> Self {
+        let declared = start.strip_prefix(b"\"").unwrap_or(start).strip_prefix(b"sep=").and_then(<[u8]>::first);
+        let declared = Self::ALL.into_iter().find(|delimiter| Some(&delimiter.byte()) == declared);
+        let scored = Self::ALL.into_iter().map(|delimiter| (delimiter.score(&delimiter.first_records(start, 60)), delimiter));
+        declared.or_else(|| scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1)).unwrap_or(Self::Comma)
+    }
+
+    /// Complete records from the start of a text.
+    pub fn first_records(self, start: &[u8], most: usize) -> Vec<Record> {
+        let mut records = Vec::new();
+        let _enough = Splitter::new(self).feed(start, &mut |line, fields| {
+            records.push(Record { line, cells: fields.iter().map(|cell| tidy(&String::from_utf8_lossy(cell))).collect() });
+            if records.len() < most { Ok(()) } else { Err(Refusal(String::new())) }
+        });
+        records
+    }
+
+    /// Rewards even widths, cells that are values, and a header as wide as the rows; other delimiters left inside
+    /// the cells count against.
+    fn score(self, records: &[Record]) -> f64 {
+        let rows: Vec<&[String]> = records.iter().map(|record| &record.cells[..]).filter(|cells| cells.iter().any(|cell| !cell.is_empty())).collect();
+        let least = if self == Self::None { 1 } else { 2 };
+        let Some(width) = super::layout::most_common(rows.iter().map(|row| row.len()).filter(|&width| width >= least)) else { return 0.0 };
+        let share = |test: &dyn Fn(&[String]) -> f64| rows.iter().map(|row| test(row)).sum::<f64>() / rows.len() as f64;
+        let count = |row: &[String], wanted: Look| row.iter().filter(|cell| look(cell) == wanted).count();
+        let values = share(&|row| count(row, Look::Value) as f64 / row.len() as f64);
+        let is_header = |row: &&[String]| row.len() == width && count(row, Look::Value) == 0 && count(row, Look::Word) >= least.min(width - 1).max(1);
+        let headed = rows.iter().take(if least == 1 { 1 } else { 20 }).any(is_header) && values > 0.0;
+        let unsplit = |cell: &String| {
+            let comma = cell.contains(',') && matches!(self, Self::Spaces | Self::Gaps | Self::None);
+            look(cell) == Look::Word && (comma || cell.contains([';', '|']) || cell.split(' ').filter(|part| look(part) == Look::Value).count() > 1)
+        };
+        let handicap = match self {
+            Self::Spaces | Self::Gaps if values == 0.0 => 1.0,
+            Self::Spaces | Self::Gaps => 0.15,
+            Self::None => 0.3,
+            _ => 0.0,
+        };
+        let even = share(&|row| (f64::from(row.len() == width) + f64::from(row.len() >= least)) / 2.0);
+        let leftovers = share(&|row| f64::from(row.iter().any(unsplit))) * if self == Self::None { 1.0 } else { 0.35 };
+        even + 0.5 * values + 0.6 * f64::from(headed) - leftovers - handicap
+    }
+}
+
+/// One record's cells, end to end.
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    pub bytes: &'a [u8],
+    pub ends: &'a [usize],
+}
+
+impl<'a> Fields<'a> {
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = &'a [u8]> {
+        self.ends.iter().scan(0, move |start, &end| Some(&self.bytes[std::mem::replace(start, end)..end]))
+    }
+}
+
+/// Receives each record, with the line on which it starts.
+pub trait Sink: FnMut(usize, Fields) -> Result<(), Refusal> {}
+impl<F: FnMut(usize, Fields) -> Result<(), Refusal>> Sink for F {}
+
+/// Splits text that arrives in parts. Lines must end in \n.
+pub struct Splitter {
+    delimiter: Delimiter,
+    reader: csv_core::Reader,
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+    /// How much of `bytes` and `ends` the unfinished record fills.
+    filled: (usize, usize),
+    /// The line on which the unfinished record starts, if there is one.
+    line: Option<usize>,
+    aligned: Aligned,
+}
+
+/// No real row is this long; without a bound, one stray quotation mark would copy the whole file.
+const LONGEST_RECORD: usize = 1 << 24;
+
+impl Splitter {
+    pub fn new(delimiter: Delimiter) -> Self {
+        let mut builder = csv_core::ReaderBuilder::new();
+        builder.delimiter(delimiter.byte()).quoting(!matches!(delimiter, Delimiter::Spaces | Delimiter::Gaps));
+        Self { delimiter, reader: builder.build(), bytes: vec![0; 1024], ends: vec![0; 64], filled: (0, 0), line: None, aligned: Aligned::default() }
+    }
+
+    pub fn feed(&mut self, mut text: &[u8], sink: &mut impl Sink) -> Result<(), Refusal> {
+        while !text.is_empty() {
+            if self.line.is_none() {
+                let blank = text.iter().take_while(|&&byte| byte == b'\n').count();
+                self.reader.set_line(self.reader.line() + blank as u64);
+                text = &text[blank..];
+                self.line = (!text.is_empty()).then_some(self.reader.line() as usize);
+            }
+            let Some(line) = self.line else { break };
+            let (result, read, written, ended) = self.reader.read_record(text, &mut self.bytes[self.filled.0..], &mut self.ends[self.filled.1..]);
+            (text, self.filled) = (&text[read..], (self.filled.0 + written, self.filled.1 + ended));
+            match result {
+                _ if self.filled.0.max(self.filled.1) >= LONGEST_RECORD => return Err(self.unfinished(line)),
+                ReadRecordResult::OutputFull => self.bytes.resize(2 * self.bytes.len(), 0),
+                ReadRecordResult::OutputEndsFull => self.ends.resize(2 * self.ends.len(), 0),
+                ReadRecordResult::Record => {
+                    let mut fields = Fields { bytes: &self.bytes[..self.filled.0], ends: &self.ends[..self.filled.1] };
+                    if matches!(self.delimiter, Delimiter::Spaces | Delimiter::Gaps) {
+                        fields = self.aligned.split(fields.bytes, if self.delimiter == Delimiter::Gaps { 2 } else { 1 });
+                    }
+                    (self.filled, self.line) = ((0, 0), None);
+                    sink(line, fields)?;
+                }
+                ReadRecordResult::InputEmpty | ReadRecordResult::End => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn unfinished(&self, line: usize) -> Refusal {
+        Refusal(format!("Line {line} never ends: it opens a quotation mark that is not closed, or is far too long."))
+    }
+
+    pub fn finish(mut self, sink: &mut impl Sink) -> Result<(), Refusal> {
+        self.feed(b"\n", sink)?;
+        self.line.map_or(Ok(()), |line| Err(self.unfinished(line)))
+    }
+}
+
+/// Splits at spaces. There an empty cell leaves no mark, so a short row's cells go under those of the row above.
+#[derive(Default)]
+struct Aligned {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+    /// Where the cells of the last full row of values stood.
+    above: Vec<Range<usize>>,
+}
+
+impl Aligned {
+    fn split(&mut self, line: &[u8], gap: usize) -> Fields<'_> {
+        let line = line.trim_ascii_end();
+        let mut cells: Vec<Range<usize>> = Vec::new();
+        let mut start = 0;
+        while start < line.len() {
+            start = line.len() - line[start..].trim_ascii_start().len();
+            let closing = (line[start] == b'"').then(|| line[start + 1..].iter().position(|&byte| byte == b'"')).flatten();
+            let is_gap = |&at: &usize| line[at] == b'\t' || line[at..].starts_with(&b"  "[..gap]);
+            let end = (start + closing.unwrap_or(0)..line.len()).find(is_gap).unwrap_or(line.len());
+            cells.push(start..end);
+            start = end;
+        }
+        // Places count characters, since that is what lines up on screen.
+        let place = |at: usize| if line.is_ascii() { at } else { line[..at].iter().filter(|&&byte| byte & 0xc0 != 0x80).count() };
+        let places: Vec<Range<usize>> = cells.iter().map(|cell| place(cell.start)..place(cell.end)).collect();
+        let under = |own: &Range<usize>| self.above.iter().position(|above| above.start == own.start || above.end == own.end);
+        let placed = places.iter().map(under).collect::<Option<Vec<usize>>>().filter(|slots| slots.is_sorted_by(|a, b| a < b));
+        let slots = placed.filter(|_| cells.len() < self.above.len());
+        self.bytes.clear();
+        self.ends.clear();
+        for (at, cell) in cells.iter().enumerate() {
+            self.ends.resize(slots.as_ref().map_or(at, |slots| slots[at]), self.bytes.len());
+            let cell = &line[cell.clone()];
+            self.bytes.extend(cell.strip_prefix(b"\"").and_then(|cell| cell.strip_suffix(b"\"")).unwrap_or(cell));
+            self.ends.push(self.bytes.len());
+        }
+        if slots.is_some() {
+            self.ends.resize(self.above.len(), self.bytes.len());
+        } else {
+            self.above = places;
+        }
+        Fields { bytes: &self.bytes, ends: &self.ends }
+    }
+}

@@ -1,0 +1,27 @@
+//! Leastwise without the browser. Each module uses only those listed before it.
+
+pub mod numeric;
+
+pub mod data;
+
+pub mod import;
+
+pub mod formula;
+
+pub mod model;
+
+pub mod diagnose;
+
+pub mod document;
+
+pub mod plot;
+
+pub mod view;
+
+pub mod explain;
+
+pub mod export;
+
+pub mod screen;
+
+pub mod engine;

@@ -1,0 +1,184 @@
+//! The covariance of the whitened estimates Q′y. Each kind of standard error supplies only this middle matrix.
+
+use super::Model;
+use crate::numeric::{Applies, because, display, dot, norm};
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Errors {
+    #[default]
+    Classical,
+    /// HC0 to HC3.
+    Robust(u8),
+    /// By the values of a column.
+    Clustered(String),
+    /// With this many lags.
+    NeweyWest(usize),
+}
+
+impl Errors {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        match text.split_once(':') {
+            None if matches!(text, "" | "classical") => Ok(Self::Classical),
+            None if matches!(text, "hc0" | "hc1" | "hc2" | "hc3") => Ok(Self::Robust(text.as_bytes()[2] - b'0')),
+            Some(("cluster", column)) => Ok(Self::Clustered(column.into())),
+            Some(("hac", lags)) => {
+                lags.parse().map(Self::NeweyWest).map_err(|_| format!("Newey-West needs a whole number of lags, not “{lags}”."))
+            }
+            _ => Err(format!("“{text}” is not a kind of standard error. Use classical, hc0 to hc3, cluster:COLUMN or hac:LAGS.")),
+        }
+    }
+
+    pub fn label(&self) -> String {
+        match self {
+            Self::Classical => "Classical".into(),
+            Self::Robust(kind) => format!("Robust (HC{kind})"),
+            Self::Clustered(column) => format!("Clustered by {column}"),
+            Self::NeweyWest(lags) => format!("Newey-West, {}", display::counted(*lags, "lag")),
+        }
+    }
+
+    /// Newey and West's rule of thumb, 4(n/100)^(2/9).
+    pub fn usual_lags(rows: usize) -> usize {
+        ((4.0 * (rows as f64 / 100.0).powf(2.0 / 9.0)) as usize).max(1)
+    }
+}
+
+impl fmt::Display for Errors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Classical => write!(f, "classical"),
+            Self::Robust(kind) => write!(f, "hc{kind}"),
+            Self::Clustered(column) => write!(f, "cluster:{column}"),
+            Self::NeweyWest(lags) => write!(f, "hac:{lags}"),
+        }
+    }
+}
+
+/// Var(Q′y) = s² × middle.
+#[derive(Clone, Debug)]
+pub struct Covariance {
+    pub sigma: f64,
+    /// None is the identity.
+    middle: Option<Vec<Vec<f64>>>,
+    pub df: usize,
+}
+
+/// Adds `factor × G′G` for the columns of G.
+fn add_cross_products(sum: &mut [Vec<f64>], columns: &[Vec<f64>], factor: f64) {
+    for j in 0..columns.len() {
+        for k in 0..=j {
+            sum[j][k] += factor * dot(&columns[j], &columns[k]);
+            sum[k][j] = sum[j][k];
+        }
+    }
+}
+
+impl Covariance {
+    /// `order` lists the rows used in time order; Newey-West alone needs it.
+    pub fn new(model: &Model, errors: &Errors, order: Option<&[usize]>) -> Applies<Self> {
+        let (fit, n) = (&model.fit, model.fit.n as f64);
+        let Some(sigma) = fit.sigma() else {
+            return because(format!(
+                "With {} and {}, the fit passes through every point and nothing is left to measure error with. \
+                 Standard errors and tests need more rows than coefficients.",
+                display::counted(fit.n, "row"),
+                display::counted(fit.rank(), "coefficient"),
+            ));
+        };
+        let mut covariance = Self { sigma, middle: None, df: fit.df() };
+        if fit.is_exact() || *errors == Errors::Classical {
+            return Ok(covariance);
+        }
+        let mut middle = vec![vec![0.0; fit.rank()]; fit.rank()];
+        let mut residuals: Vec<f64> = model.residuals.iter().map(|e| e / sigma).collect();
+        let small_sample = n / fit.df() as f64;
+        match errors {
+            Errors::Classical => {}
+            // Σ eᵢ² uᵢuᵢ′, times n/(n − p) for HC1; over (1 − hᵢ) for HC2 and its square for HC3.
+            &Errors::Robust(kind) => {
+                if kind >= 2 {
+                    if let Some(at) = model.leverage().iter().position(|&h| h == 1.0) {
+                        let row = model.row_id(at);
+                        return because(format!("HC{kind} divides by 1 − leverage, and row {row} has leverage 1. HC1 applies here."));
+                    }
+                    let power = f64::from(kind - 1) / 2.0;
+                    residuals.iter_mut().zip(model.leverage()).for_each(|(e, h)| *e /= (1.0 - h).powf(power));
+                }
+                fit.for_each_whitened(&model.design.matrix, |start, block| {
+                    let score = |column: &Vec<f64>| column.iter().zip(&residuals[start..]).map(|(u, e)| u * e).collect();
+                    let scores: Vec<Vec<f64>> = block.iter().map(score).collect();
+                    add_cross_products(&mut middle, &scores, if kind == 1 { small_sample } else { 1.0 });
+                });
+            }
+            // Scores are summed within each cluster; the factor is Stata's G/(G − 1) × (n − 1)/(n − p).
+            Errors::Clustered(name) => {
+                let Some(column) = model.table.column(name) else { return because(model.table.no_such_column(name)) };
+                let column = column.as_category();
+                let counts = column.frequencies(model.rows());
+                let clusters = counts.iter().filter(|&&count| count > 0).count();
+                if clusters < 2 {
+                    return because(format!("Clustering needs at least two groups, and {name} has one."));
+                }
+                let (codes, mut sums) = (column.values.at(model.rows()), vec![vec![0.0; counts.len()]; fit.rank()]);
+                fit.for_each_whitened(&model.design.matrix, |start, block| {
+                    for (column, sums) in block.iter().zip(&mut sums) {
+                        column.iter().zip(start..).for_each(|(u, i)| sums[codes[i] as usize] += u * residuals[i]);
+                    }
+                });
+                covariance.df = clusters - 1;
+                add_cross_products(&mut middle, &sums, clusters as f64 / covariance.df as f64 * (n - 1.0) / fit.df() as f64);
+            }
+            // Bartlett's weights 1 − l/(L + 1) are what the squares of moving sums of L + 1 scores give.
+            &Errors::NeweyWest(lags) => {
+                if lags >= fit.n {
+                    return because(format!("Newey-West needs fewer lags than the {} used.", display::counted(fit.n, "row")));
+                }
+                let mut columns = model.whitened();
+                for column in &mut columns {
+                    let score = |t: usize| if t < fit.n { order.map_or(t, |order| order[t]) } else { usize::MAX };
+                    let score = |t: usize| column.get(score(t)).map_or(0.0, |u| u * residuals[score(t)]);
+                    let mut window = 0.0;
+                    let slide = |t: usize| {
+                        window += score(t) - t.checked_sub(lags + 1).map_or(0.0, score);
+                        window
+                    };
+                    *column = (0..fit.n + lags).map(slide).collect();
+                }
+                add_cross_products(&mut middle, &columns, small_sample / (lags + 1) as f64);
+            }
+        }
+        Ok(Self { middle: Some(middle), ..covariance })
+    }
+
+    /// middle × u.
+    pub(super) fn apply(&self, u: &[f64]) -> Vec<f64> {
+        self.middle.as_ref().map_or_else(|| u.to_vec(), |middle| middle.iter().map(|row| dot(row, u)).collect())
+    }
+
+    pub fn is_classical(&self) -> bool {
+        self.middle.is_none()
+    }
+
+    /// The standard error of u·Q′y. A variance that is only rounding error is 0.
+    pub fn error_of(&self, u: &[f64]) -> f64 {
+        let length = norm(u);
+        if self.is_classical() || length == 0.0 {
+            return self.sigma * length;
+        }
+        let unit: Vec<f64> = u.iter().map(|u| u / length).collect();
+        let ratio = dot(&unit, &self.apply(&unit));
+        if ratio > 1e-15 { self.sigma * length * ratio.sqrt() } else { 0.0 }
+    }
+}
+
+impl Model {
+    /// The columns of Q, over the rows used.
+    pub fn whitened(&self) -> Vec<Vec<f64>> {
+        let mut columns = vec![Vec::with_capacity(self.fit.n); self.fit.rank()];
+        self.fit.for_each_whitened(&self.design.matrix, |_, block| {
+            columns.iter_mut().zip(block).for_each(|(column, part)| column.extend_from_slice(part));
+        });
+        columns
+    }
+}

@@ -1,0 +1,181 @@
+//! Standard errors, tests and intervals under one covariance and one confidence level.
+
+use super::{Case, Covariance, Errors, Model};
+use crate::numeric::{Applies, Distribution, Tail, because, dot, finite, norm};
+use nalgebra::{DMatrix, DVector};
+
+pub struct Inference<'a> {
+    pub model: &'a Model,
+    pub errors: Errors,
+    pub covariance: Applies<Covariance>,
+    pub level: f64,
+    /// The t value that leaves (1 − level)/2 in each tail.
+    pub critical: Option<f64>,
+}
+
+/// A value with its uncertainty. The test is against 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub se: Option<f64>,
+    pub t: Option<f64>,
+    pub p: Option<f64>,
+    pub interval: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Test {
+    pub statistic: f64,
+    pub p: f64,
+    /// None for a statistic with a distribution of its own.
+    pub distribution: Option<Distribution>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Prediction {
+    /// For the mean of all such cases.
+    pub mean: Estimate,
+    /// The interval for one case.
+    pub case: Option<(f64, f64)>,
+    pub leverage: f64,
+    pub whitened: Vec<f64>,
+}
+
+impl Test {
+    /// A test that rejects for large values.
+    pub fn upper(statistic: f64, distribution: Distribution) -> Self {
+        Self { statistic, p: distribution.above(statistic), distribution: Some(distribution) }
+    }
+}
+
+impl Estimate {
+    /// An estimate whose ratio to its standard error has this distribution.
+    pub fn new(value: f64, se: Option<f64>, distribution: Distribution, critical: Option<f64>) -> Self {
+        let t = se.and_then(|se| finite(value / se));
+        let interval = t.and(se).zip(critical).map(|(se, critical)| (value - critical * se, value + critical * se));
+        Self { value, se, t, p: t.map(|t| distribution.p_value(t, Tail::Both)), interval }
+    }
+}
+
+/// Hypotheses u·Q′y = constant, rewritten as orthonormal rows u and how far the estimates are from meeting each.
+pub(super) fn orthonormal(hypotheses: impl IntoIterator<Item = (Vec<f64>, f64)>) -> Vec<(Vec<f64>, f64)> {
+    let mut basis: Vec<(Vec<f64>, f64)> = Vec::new();
+    for (mut u, mut gap) in hypotheses {
+        // Gram-Schmidt twice over is accurate however nearly parallel the rows are.
+        for (other, other_gap) in basis.iter().chain(&basis) {
+            let overlap = dot(&u, other);
+            u.iter_mut().zip(other).for_each(|(u, other)| *u -= overlap * other);
+            gap -= overlap * other_gap;
+        }
+        let length = norm(&u);
+        basis.push((u.iter().map(|u| u / length).collect(), gap / length));
+    }
+    basis
+}
+
+impl<'a> Inference<'a> {
+    pub fn new(model: &'a Model, errors: &Errors, level: f64, order: Option<&[usize]>) -> Self {
+        let covariance = Covariance::new(model, errors, order);
+        let critical = covariance.as_ref().ok().map(|covariance| Distribution::T(covariance.df as f64).critical((1.0 - level) / 2.0));
+        Self { model, errors: errors.clone(), covariance, level, critical }
+    }
+
+    pub fn classical(model: &'a Model, level: f64) -> Self {
+        Self::new(model, &Errors::Classical, level, None)
+    }
+
+    pub fn distribution(&self) -> Distribution {
+        Distribution::T(self.covariance.as_ref().map_or(1, |covariance| covariance.df) as f64)
+    }
+
+    /// The covariance, if tests may rest on it.
+    pub fn testable(&self) -> Applies<&Covariance> {
+        let covariance = self.covariance.as_ref().map_err(Clone::clone)?;
+        self.model.has_residuals()?;
+        Ok(covariance)
+    }
+
+    /// For a combination of the coefficients whose whitened coordinates are `u`.
+    pub fn estimate(&self, value: f64, u: &[f64]) -> Estimate {
+        let se = self.covariance.as_ref().ok().and_then(|covariance| finite(covariance.error_of(u)));
+        Estimate::new(value, se, self.distribution(), self.critical)
+    }
+
+    pub fn coefficient(&self, coefficient: usize) -> Option<Estimate> {
+        Some(self.estimate(self.model.fit.estimates[coefficient]?, self.model.fit.weights_of(coefficient)?))
+    }
+
+    /// F = d′V⁻¹d / q for q independent hypotheses, each given as its whitened row and its gap d.
+    pub fn wald(&self, hypotheses: Vec<(Vec<f64>, f64)>) -> Applies<Test> {
+        let covariance = self.testable()?;
+        let (rows, q) = (hypotheses.len(), hypotheses.len() as f64);
+        if rows == 0 {
+            return because("There is no coefficient to test.");
+        }
+        let basis = orthonormal(hypotheses);
+        let mut gaps = DVector::from_iterator(rows, basis.iter().map(|(_, gap)| gap / covariance.sigma));
+        if !covariance.is_classical() {
+            let applied: Vec<Vec<f64>> = basis.iter().map(|(u, _)| covariance.apply(u)).collect();
+            let root = DMatrix::from_fn(rows, rows, |i, j| dot(&basis[i].0, &applied[j])).cholesky().map(|root| root.unpack());
+            match root.filter(|root| root.diagonal().min() > 1e-6 * root.diagonal().max().max(0.1)) {
+                Some(root) => root.solve_lower_triangular_unchecked_mut(&mut gaps),
+                None if covariance.df < rows => return because("There are too few clusters to test so many coefficients at once."),
+                None => return because("These standard errors give no variance to some of the coefficients, so they cannot be tested together."),
+            }
+        }
+        Ok(Test::upper(gaps.norm_squared() / q, Distribution::F(q, covariance.df as f64)))
+    }
+
+    /// That all these coefficients are 0.
+    pub fn all_zero(&self, coefficients: impl IntoIterator<Item = usize>) -> Applies<Test> {
+        let fit = &self.model.fit;
+        self.wald(coefficients.into_iter().filter_map(|j| Some((fit.weights_of(j)?.to_vec(), fit.estimates[j]?))).collect())
+    }
+
+    /// That every coefficient but the intercept is 0.
+    pub fn overall(&self) -> Applies<Test> {
+        let covariance = self.testable()?;
+        let anova = self.model.fit.anova();
+        match anova.f {
+            Some(test) if covariance.is_classical() => Ok(test),
+            _ => self.all_zero(self.model.slopes()),
+        }
+    }
+
+    /// None for a case that the model cannot encode or the data says nothing about.
+    pub fn predict(&self, cases: &[Case]) -> Vec<Option<Prediction>> {
+        let fit = &self.model.fit;
+        let mut predictions = vec![None; cases.len()];
+        let Ok(matrix) = self.model.encode(cases) else { return predictions };
+        for ((&row, value), whitened) in matrix.rows.iter().zip(fit.values(&matrix)).zip(fit.whiten(&matrix)) {
+            if value.is_finite() && (fit.redundant.is_empty() || fit.can_estimate(&matrix.row(row))) {
+                let mean = self.estimate(value, &whitened);
+                let margin = self.testable().ok().and_then(|covariance| Some(self.critical? * mean.se?.hypot(covariance.sigma)));
+                let case = margin.map(|margin| (value - margin, value + margin));
+                predictions[row as usize] = Some(Prediction { mean, case, leverage: dot(&whitened, &whitened), whitened });
+            }
+        }
+        predictions
+    }
+
+    /// A weighted sum of predictions, such as the difference between two.
+    pub fn contrast(&self, parts: &[(f64, &Prediction)]) -> Estimate {
+        let u = (0..self.model.fit.rank()).map(|k| parts.iter().map(|(weight, part)| weight * part.whitened[k]).sum());
+        self.estimate(parts.iter().map(|(weight, part)| weight * part.mean.value).sum(), &u.collect::<Vec<f64>>())
+    }
+}
+
+impl Model {
+    /// Whether there is any error to study.
+    pub fn has_residuals(&self) -> Applies<()> {
+        match &self.fit {
+            fit if fit.df() == 0 => because("There are as many coefficients as rows, so there are no residuals to study."),
+            fit if !fit.is_exact() => Ok(()),
+            fit if fit.response_spread == 0.0 => because(format!(
+                "{} is the same in every row, so there is no variation to explain and tests do not apply.",
+                self.design.response.name
+            )),
+            _ => because("The model fits every row exactly. With no error to compare the estimates with, tests do not apply."),
+        }
+    }
+}

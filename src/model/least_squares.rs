@@ -1,0 +1,378 @@
+//! Least squares by Householder QR, on shifted and scaled columns.
+//!
+//! With X = QR, a row x has whitened coordinates u = R⁻ᵀx. There the estimates are Q′y and uncorrelated, leverage is
+//! |u|², and every covariance is a small matrix, so no later step meets the design's conditioning again.
+
+use crate::formula::{Matrix, Product};
+use crate::numeric::pace::pause;
+use crate::numeric::{Applies, BLOCK, Precise, Real, Triangle, because, dot, norm, sample};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effort {
+    /// Plain f64: for drags, resampling and auxiliary regressions.
+    Quick,
+    /// Double-double as well, when the table is small or the design is ill-conditioned.
+    Full,
+}
+
+/// A column left out because it is a combination of earlier ones.
+#[derive(Clone, Debug)]
+pub struct Redundancy {
+    pub coefficient: usize,
+    /// The earlier coefficients' columns that it is made of, with their multiples.
+    pub combination: Vec<(usize, f64)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub n: usize,
+    pub intercept: bool,
+    /// The intercept, if any, then one for each column; none for a redundant one.
+    pub estimates: Vec<Option<f64>>,
+    /// The coefficients that have an estimate.
+    pub kept: Vec<usize>,
+    pub redundant: Vec<Redundancy>,
+    /// √SSE, which is 0 for a fit that is exact to rounding error. Lengths are kept because squares overflow.
+    pub residual_length: f64,
+    /// √Σ(y − ȳ)², which is 0 for a constant response.
+    pub response_spread: f64,
+    /// √Σ(x − x̄)² for each coefficient's column.
+    pub spreads: Vec<f64>,
+    /// The mean of each coefficient's column.
+    pub means: Vec<f64>,
+    pub response_mean: f64,
+    /// Q′y: each kept column's signed share of the response, given the earlier ones.
+    pub effects: Vec<f64>,
+    /// A row for each kept coefficient, such that b = WQ′y and (X′X)⁻¹ = WW′.
+    pub weights: Vec<Vec<f64>>,
+    /// Whether the columns can make a constant.
+    pub spans_constant: bool,
+    /// How each kept column, and last the response, was moved before the factorisation.
+    frames: Vec<Frame>,
+    /// The estimates for the moved columns.
+    solution: Vec<Precise>,
+    /// The columns of R⁻¹ for the moved columns, without their trailing zeros.
+    inverse: Vec<Vec<f64>>,
+    precise: bool,
+}
+
+/// A value is stored as (x − shift) × scale. The scale is a power of two, so it adds no rounding.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    shift: f64,
+    scale: f64,
+}
+
+/// The relative error of data written with 15 digits, with a margin.
+const DATA_ROUNDING: f64 = 4e-15;
+/// Rows × columns², the cost of a fit: up to the first, double-double is always used; up to the second, when needed.
+const ALWAYS_PRECISE: f64 = 5e4;
+const PRECISE_IF_NEEDED: f64 = 5e7;
+
+impl Frame {
+    fn of(column: &Product, rows: &[u32]) -> Applies<Self> {
+        let mut scale = 1.0;
+        if !(1e-60..1e60).contains(&column.bound()) {
+            let cells = column.at(rows);
+            let (low, high) = sample::range(cells.iter().copied());
+            if cells.iter().any(|cell| !cell.is_finite()) || !(high - low).is_finite() {
+                return because("The model's values are too large to compute with. Use larger units.");
+            }
+            scale = (-low.abs().max(high.abs()).log2().round()).clamp(-1000.0, 1000.0).exp2();
+        }
+        Ok(Self { shift: sample::mean(&column.at(&rows[..rows.len().min(BLOCK)])), scale })
+    }
+
+    fn fill<T: Real>(self, column: &Product, rows: &[u32], out: &mut [T]) {
+        let (cells, padding) = out.split_at_mut(rows.len());
+        column.fill(rows, cells);
+        cells.iter_mut().for_each(|cell| *cell = (*cell - T::of(self.shift)) * T::of(self.scale));
+        padding.fill(T::of(0.0));
+    }
+}
+
+fn length<T: Real>(values: &[T]) -> f64 {
+    dot(values, values).root().value()
+}
+
+impl Fit {
+    pub async fn new(x: &Matrix, intercept: bool, y: &Product, effort: Effort) -> Applies<Self> {
+        let cost = x.rows.len() as f64 * ((x.columns.len() + 2) as f64).powi(2);
+        if effort == Effort::Full && cost <= ALWAYS_PRECISE {
+            return Self::solve::<Precise>(x, intercept, y).await;
+        }
+        let fit = Self::solve::<f64>(x, intercept, y).await?;
+        if effort == Effort::Full && cost <= PRECISE_IF_NEEDED && fit.is_delicate() {
+            return Self::solve::<Precise>(x, intercept, y).await;
+        }
+        Ok(fit)
+    }
+
+    /// Whether f64 may have left fewer than nine digits.
+    fn is_delicate(&self) -> bool {
+        let inflated = self.kept.iter().zip(&self.weights).any(|(&j, row)| norm(row) * self.spreads[j] > 1e6);
+        inflated || (self.residual_length > 0.0 && self.residual_length < 1e-6 * self.response_spread)
+    }
+
+    async fn solve<T: Real>(x: &Matrix, intercept: bool, y: &Product) -> Applies<Self> {
+        // A constant column always comes first. Without an intercept it only serves to undo the shifts afterwards.
+        let constant = Product::default();
+        let columns: Vec<&Product> = [&constant].into_iter().chain(&x.columns).chain([y]).collect();
+        let mut frames = columns.iter().map(|column| Frame::of(column, &x.rows)).collect::<Applies<Vec<_>>>()?;
+        frames[0].shift = 0.0;
+        let mut triangle = Triangle::<T>::new(columns.len());
+        let mut block = Vec::new();
+        for (step, rows) in x.rows.chunks(BLOCK).enumerate() {
+            let height = Triangle::<T>::padded(rows.len());
+            block.resize(height * columns.len(), T::of(0.0));
+            for ((column, frame), out) in columns.iter().zip(&frames).zip(block.chunks_mut(height)) {
+                frame.fill(column, rows, out);
+            }
+            triangle.absorb(&mut block);
+            if (step + 1) % (1 + 4000 / columns.len().pow(2)) == 0 {
+                pause("Fitting", step * BLOCK, x.rows.len()).await;
+            }
+        }
+        let fit = Reduction::new(triangle, frames, x.rows.len(), intercept).finish();
+        if fit.estimates.iter().flatten().any(|estimate| !estimate.is_finite()) {
+            return because("The coefficients are too large to compute with. Change the units of the response.");
+        }
+        Ok(fit)
+    }
+
+    pub fn rank(&self) -> usize {
+        self.kept.len()
+    }
+
+    /// Residual degrees of freedom.
+    pub fn df(&self) -> usize {
+        self.n - self.rank()
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.residual_length == 0.0
+    }
+
+    /// s = √(SSE / (n − p)).
+    pub fn sigma(&self) -> Option<f64> {
+        (self.df() > 0).then(|| self.residual_length / (self.df() as f64).sqrt())
+    }
+
+    /// The row of W for a coefficient that has an estimate.
+    pub fn weights_of(&self, coefficient: usize) -> Option<&[f64]> {
+        self.kept.binary_search(&coefficient).ok().map(|at| &self.weights[at][..])
+    }
+
+    fn kept_columns<'a>(&self, x: &'a Matrix) -> impl Iterator<Item = (Option<&'a Product>, Frame)> {
+        let column = |&coefficient: &usize| coefficient.checked_sub(usize::from(self.intercept)).map(|at| &x.columns[at]);
+        self.kept.iter().map(column).zip(self.frames.iter().copied())
+    }
+
+    /// For multiples g of the moved columns: y − Xg; or, with no `y`, Xg. `frame` is the result's.
+    fn combine<T: Real>(&self, x: &Matrix, multiples: &[Precise], y: Option<&Product>, frame: Frame) -> Vec<f64> {
+        let constant = Product::default();
+        let mut result = Vec::with_capacity(x.rows.len());
+        let (mut sum, mut cells) = ([T::of(0.0); BLOCK], [T::of(0.0); BLOCK]);
+        for rows in x.rows.chunks(BLOCK) {
+            let (sum, cells) = (&mut sum[..rows.len()], &mut cells[..rows.len()]);
+            match y {
+                Some(y) => frame.fill(y, rows, sum),
+                None => sum.fill(T::of(-frame.shift * frame.scale)),
+            }
+            for ((column, frame), estimate) in self.kept_columns(x).zip(multiples) {
+                frame.fill(column.unwrap_or(&constant), rows, cells);
+                let estimate = T::of(estimate.hi()) + T::of(estimate.lo());
+                sum.iter_mut().zip(&*cells).for_each(|(sum, &cell)| *sum = *sum - estimate * cell);
+            }
+            let unscale = if y.is_some() { 1.0 } else { -1.0 } / frame.scale;
+            result.extend(sum.iter().map(|sum| sum.value() * unscale));
+        }
+        result
+    }
+
+    pub fn residuals(&self, x: &Matrix, y: &Product) -> Vec<f64> {
+        match self {
+            _ if self.is_exact() => vec![0.0; self.n],
+            Self { precise: true, .. } => self.combine::<Precise>(x, &self.solution, Some(y), self.frames[self.rank()]),
+            _ => self.combine::<f64>(x, &self.solution, Some(y), self.frames[self.rank()]),
+        }
+    }
+
+    /// The model's value for each row of `x`.
+    pub fn values(&self, x: &Matrix) -> Vec<f64> {
+        self.combine::<f64>(x, &self.solution, None, self.frames[self.rank()])
+    }
+
+    /// Q × direction: each row's whitened coordinates, projected.
+    pub fn along(&self, x: &Matrix, direction: &[f64]) -> Vec<f64> {
+        let multiple = |i: usize| (i..self.rank()).map(|k| self.inverse[k][i] * direction[k]).sum::<f64>().into();
+        self.combine::<f64>(x, &Vec::from_iter((0..self.rank()).map(multiple)), None, Frame { shift: 0.0, scale: 1.0 })
+    }
+
+    /// Calls `visit` with each block's first position among the rows, and its whitened columns.
+    pub fn for_each_whitened(&self, x: &Matrix, mut visit: impl FnMut(usize, &[Vec<f64>])) {
+        let constant = Product::default();
+        let mut block = vec![Vec::new(); self.rank()];
+        for (step, rows) in x.rows.chunks(BLOCK).enumerate() {
+            for ((column, frame), cells) in self.kept_columns(x).zip(&mut block) {
+                cells.resize(rows.len(), 0.0);
+                frame.fill(column.unwrap_or(&constant), rows, cells);
+            }
+            // Column k needs only columns up to k, so going backwards works in place.
+            for (k, multiples) in self.inverse.iter().enumerate().rev() {
+                let (earlier, own) = block.split_at_mut(k);
+                own[0].iter_mut().for_each(|u| *u *= multiples[k]);
+                for (column, multiple) in earlier.iter().zip(multiples) {
+                    own[0].iter_mut().zip(column).for_each(|(u, x)| *u += multiple * x);
+                }
+            }
+            visit(step * BLOCK, &block);
+        }
+    }
+
+    /// The whitened coordinates of each row of a small matrix.
+    pub fn whiten(&self, x: &Matrix) -> Vec<Vec<f64>> {
+        let mut rows = Vec::new();
+        self.for_each_whitened(x, |start, block| {
+            let height = BLOCK.min(x.rows.len() - start);
+            rows.extend((0..height).map(|i| block.iter().map(|column| column[i]).collect::<Vec<_>>()));
+        });
+        rows
+    }
+
+    /// Whether the data says anything about a design row: it must share each dependency of the left-out columns.
+    pub fn can_estimate(&self, row: &[f64]) -> bool {
+        let cell = |coefficient: usize| coefficient.checked_sub(usize::from(self.intercept)).map_or(1.0, |at| row[at]);
+        self.redundant.iter().all(|Redundancy { coefficient, combination }| {
+            let parts = combination.iter().map(|&(other, multiple)| multiple * cell(other)).chain([-cell(*coefficient)]);
+            let (sum, size) = parts.fold((0.0, 0.0), |(sum, size), part| (sum + part, size + part.abs()));
+            sum.abs() <= 1e-7 * size
+        })
+    }
+}
+
+/// The second stage, on the small triangle: keep columns in formula order unless they add only rounding error.
+struct Reduction<T> {
+    triangle: Triangle<T>,
+    frames: Vec<Frame>,
+    n: usize,
+    intercept: bool,
+    /// How much of each column may be rounding error, from the data and from the arithmetic.
+    noise: Vec<f64>,
+    /// Each column's length about its mean, and its mean, in its own units.
+    moments: Vec<(f64, f64)>,
+    kept: Vec<usize>,
+}
+
+impl<T: Real> Reduction<T> {
+    fn new(mut triangle: Triangle<T>, mut frames: Vec<Frame>, n: usize, intercept: bool) -> Self {
+        let root_n = triangle.columns[0][0];
+        let arithmetic = 4.0 * T::EPSILON * (8.0 + (n as f64).sqrt());
+        let (mut noise, mut moments) = (Vec::new(), Vec::new());
+        for (column, frame) in triangle.columns.iter_mut().zip(&mut frames) {
+            let unshifted = column[0] + T::of(frame.shift * frame.scale) * root_n;
+            let spread = length(&column[1..]);
+            let raw = spread.hypot(unshifted.value());
+            if !intercept {
+                (column[0], frame.shift) = (unshifted, 0.0);
+            }
+            noise.push(DATA_ROUNDING * raw + arithmetic * length(column));
+            let varies = spread > noise[noise.len() - 1];
+            moments.push((if varies { spread / frame.scale } else { 0.0 }, unshifted.over(root_n).value() / frame.scale));
+        }
+        // The constant is exact.
+        noise[0] = 0.0;
+        if !intercept {
+            // It moves to the end, where it shows whether the other columns span it.
+            triangle.columns.rotate_left(1);
+            frames.rotate_left(1);
+            noise.rotate_left(1);
+            moments.rotate_left(1);
+        }
+        Self { triangle, frames, n, intercept, noise, moments, kept: Vec::new() }
+    }
+
+    /// A column's multiples of the kept ones, the length left over, and the length that rounding could explain.
+    fn project(&self, column: usize) -> (Vec<T>, f64, f64) {
+        let cells = &self.triangle.columns[column];
+        let multiples = self.triangle.solve(&self.kept, cells);
+        let carried: f64 = multiples.iter().zip(&self.kept).map(|(multiple, &j)| multiple.value().abs() * self.noise[j]).sum();
+        let left = if self.kept.len() == self.n { 0.0 } else { length(&cells[self.kept.len()..]) };
+        (multiples, left, self.noise[column] + carried)
+    }
+
+    /// Turns multiples of the moved columns into multiples of the columns as given, per unit of the moved target.
+    fn unmoved(&self, multiples: &[T], target_shift: f64) -> Vec<T> {
+        let mut result: Vec<T> = multiples.iter().zip(&self.kept).map(|(&g, &j)| g * T::of(self.frames[j].scale)).collect();
+        if self.intercept {
+            let shifts: Vec<T> = self.kept.iter().map(|&j| T::of(self.frames[j].shift)).collect();
+            result[0] = result[0] + T::of(target_shift) - dot(&result, &shifts);
+        }
+        result
+    }
+
+    fn in_units_of(&self, column: usize, multiples: &[T]) -> Vec<f64> {
+        let Frame { shift, scale } = self.frames[column];
+        self.unmoved(multiples, shift * scale).iter().map(|multiple| multiple.value() / scale).collect()
+    }
+
+    fn redundancy(&self, coefficient: usize, multiples: &[T]) -> Redundancy {
+        let size = |j: usize| self.moments[j].0.hypot(self.moments[j].1 * (self.n as f64).sqrt());
+        let parts = self.kept.iter().copied().zip(self.in_units_of(coefficient, multiples));
+        let combination = parts.filter(|&(j, multiple)| multiple.abs() * size(j) > 1e-9 * size(coefficient)).collect();
+        Redundancy { coefficient, combination }
+    }
+
+    fn finish(mut self) -> Fit {
+        let response = self.frames.len() - if self.intercept { 1 } else { 2 };
+        let mut redundant = Vec::new();
+        for column in 0..response {
+            let (multiples, left, noise) = self.project(column);
+            if left > noise {
+                self.triangle.eliminate(column, self.kept.len());
+                self.kept.push(column);
+            } else {
+                redundant.push(self.redundancy(column, &multiples));
+            }
+        }
+        let (rank, frame) = (self.kept.len(), self.frames[response]);
+        let unit = |k: usize| Vec::from_iter((0..=k).map(|i| T::of(f64::from(i == k))));
+        let inverse: Vec<Vec<T>> = (0..rank).map(|k| self.triangle.solve(&self.kept[..=k], &unit(k))).collect();
+        let mut weights = vec![vec![0.0; rank]; rank];
+        for (k, column) in inverse.iter().enumerate() {
+            self.unmoved(column, 0.0).iter().enumerate().for_each(|(j, weight)| weights[j][k] = weight.value());
+        }
+        let (solution, left, noise) = self.project(response);
+        let residual_length = if left > noise { left / frame.scale } else { 0.0 };
+        // An estimate that the data's rounding alone could produce, and that no test could tell from 0, is 0.
+        let floor = if left > noise { (1e-9 * left / (self.n as f64).sqrt()).min(noise) } else { noise } / frame.scale;
+        let mut estimates = vec![None; response];
+        for ((&j, estimate), row) in self.kept.iter().zip(self.in_units_of(response, &solution)).zip(&weights) {
+            estimates[j] = Some(if estimate.abs() / norm(row) <= floor / 8.0 { 0.0 } else { estimate });
+        }
+        let mut effects: Vec<f64> = self.triangle.columns[response][..rank].iter().map(|z| z.value() / frame.scale).collect();
+        if self.intercept {
+            effects[0] += frame.shift * self.triangle.columns[0][0].value();
+        }
+        let spans_constant = self.intercept || self.project(response + 1).1 <= 1e-9 * (self.n as f64).sqrt();
+        Fit {
+            n: self.n,
+            intercept: self.intercept,
+            estimates,
+            redundant,
+            residual_length,
+            response_spread: self.moments[response].0,
+            response_mean: self.moments[response].1,
+            spreads: self.moments[..response].iter().map(|moments| moments.0).collect(),
+            means: self.moments[..response].iter().map(|moments| moments.1).collect(),
+            effects,
+            weights,
+            spans_constant,
+            frames: self.kept.iter().map(|&j| self.frames[j]).chain([frame]).collect(),
+            solution: solution.iter().map(|&g| Precise::new_add(g.value(), (g - T::of(g.value())).value())).collect(),
+            inverse: inverse.iter().map(|column| column.iter().map(|cell| cell.value()).collect()).collect(),
+            precise: T::EPSILON < f64::EPSILON,
+            kept: self.kept,
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Least squares and the inference that rests on it. A fit is a small value, and everything else is a query on it.
+
+mod bootstrap;
+mod covariance;
+mod inference;
+mod inputs;
+mod least_squares;
+mod restriction;
+mod summary;
+
+pub use bootstrap::{Resampled, bootstrap, permute};
+pub use covariance::{Covariance, Errors};
+pub use inference::{Estimate, Inference, Prediction, Test};
+pub use inputs::{Case, Input};
+pub use least_squares::{Effort, Fit, Redundancy};
+pub use restriction::{Restriction, Restrictions};
+pub use summary::{Anova, Coefficient, Goodness};
+
+use crate::data::{Table, Values};
+use crate::formula::{Design, Formula, Mistake, Rows};
+use std::cell::OnceCell;
+
+/// A formula fitted to a table.
+pub struct Model {
+    pub table: Table,
+    pub design: Design,
+    pub fit: Fit,
+    /// One for each row used.
+    pub residuals: Vec<f64>,
+    leverage: OnceCell<Vec<f64>>,
+    inputs: OnceCell<Vec<Input>>,
+}
+
+impl Model {
+    pub async fn new(text: &str, table: &Table, rows: Rows, effort: Effort) -> Result<Self, Mistake> {
+        let formula = Formula::parse(text, &table.names().collect::<Vec<_>>())?;
+        Self::of(&formula, table, rows, effort).await.map_err(|mistake| mistake.or_unquoted_name(text, table.names()))
+    }
+
+    pub async fn of(formula: &Formula, table: &Table, rows: Rows, effort: Effort) -> Result<Self, Mistake> {
+        let design = Design::new(formula, table, rows)?;
+        let response = design.response.values.clone().into();
+        let fit = Fit::new(&design.matrix, design.formula.intercept, &response, effort).await;
+        let fit = fit.map_err(|because| Mistake::new(because.0))?;
+        let residuals = fit.residuals(&design.matrix, &response);
+        Ok(Self { table: table.clone(), design, fit, residuals, leverage: OnceCell::new(), inputs: OnceCell::new() })
+    }
+
+    /// Positions in the table of the rows used.
+    pub fn rows(&self) -> &[u32] {
+        &self.design.matrix.rows
+    }
+
+    /// The id of the i-th row used.
+    pub fn row_id(&self, i: usize) -> crate::data::RowId {
+        self.table.ids[self.rows()[i] as usize]
+    }
+
+    pub fn response(&self) -> Vec<f64> {
+        self.design.response.values.at(self.rows())
+    }
+
+    pub fn fitted(&self) -> Vec<f64> {
+        let (response, mut fitted) = (&self.design.response.values, self.residuals.clone());
+        fitted.iter_mut().zip(self.rows()).for_each(|(value, &row)| *value = response[row as usize] - *value);
+        fitted
+    }
+
+    /// Values for the rows used, as a column of the whole table.
+    pub fn spread(&self, values: Vec<f64>) -> Values {
+        Values::scattered(self.table.rows(), self.rows(), values)
+    }
+
+    /// The model's value for every row that has its predictors, whether or not it has a response.
+    pub fn predicted(&self) -> Values {
+        match self.design.encode(&self.table, false) {
+            Ok(matrix) => Values::scattered(self.table.rows(), &matrix.rows, self.fit.values(&matrix)),
+            Err(_) => self.spread(self.fitted()),
+        }
+    }
+
+    /// hᵢ = xᵢ′(X′X)⁻¹xᵢ for each row used.
+    pub fn leverage(&self) -> &[f64] {
+        self.leverage.get_or_init(|| {
+            let mut leverage = Vec::with_capacity(self.fit.n);
+            self.fit.for_each_whitened(&self.design.matrix, |_, block| {
+                let start = leverage.len();
+                leverage.resize(start + block.first().map_or(0, Vec::len), 0.0);
+                block.iter().for_each(|column| leverage[start..].iter_mut().zip(column).for_each(|(h, u)| *h += u * u));
+            });
+            leverage.iter().map(|&h| if h > 1.0 - 1e-10 { 1.0 } else { h }).collect()
+        })
+    }
+
+    /// The coefficient of a design column, counting the intercept if there is one.
+    pub fn coefficient_of(&self, column: usize) -> usize {
+        column + usize::from(self.fit.intercept)
+    }
+
+    /// The design column of a coefficient; none for the intercept.
+    pub fn column_of(&self, coefficient: usize) -> Option<&crate::formula::DesignColumn> {
+        self.design.columns.get(coefficient.checked_sub(usize::from(self.fit.intercept))?)
+    }
+
+    pub fn label(&self, coefficient: usize) -> &str {
+        self.column_of(coefficient).map_or("Intercept", |column| &column.label)
+    }
+
+    pub fn name(&self, coefficient: usize) -> &str {
+        self.column_of(coefficient).map_or("(Intercept)", |column| &column.name)
+    }
+
+    /// The design columns that have an estimate.
+    pub fn kept_columns(&self) -> Vec<usize> {
+        (0..self.design.columns.len()).filter(|&column| self.fit.estimates[self.coefficient_of(column)].is_some()).collect()
+    }
+
+    /// The coefficients that have an estimate, but for the intercept.
+    pub fn slopes(&self) -> Vec<usize> {
+        self.kept_columns().into_iter().map(|column| self.coefficient_of(column)).collect()
+    }
+}

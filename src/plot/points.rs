@@ -1,0 +1,78 @@
+//! Rows as points. Large data is merged cell by cell, so every row counts and outliers stay where they are.
+
+use super::{Axis, Point};
+use crate::data::RowId;
+use serde::{Deserialize, Serialize};
+
+const MOST_DRAWN: usize = 20_000;
+/// Cells across and down.
+pub(super) const CELLS: (usize, usize) = (220, 140);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Points {
+    pub places: Vec<Point>,
+    /// For a merged point, one of its rows.
+    pub rows: Vec<RowId>,
+    /// Empty if there are no groups.
+    pub groups: Vec<u8>,
+    /// How many rows each point stands for; empty if none were merged.
+    pub counts: Vec<u32>,
+    /// Shown, but not part of the fit.
+    pub excluded: bool,
+}
+
+impl Points {
+    /// `point(i)` gives the i-th of `n` points' place, row and group. Rows in `keep` stay points of their own.
+    pub fn gather(n: usize, point: impl Fn(usize) -> (Point, RowId, Option<u8>), (x, y): (&Axis, &Axis), keep: &[RowId]) -> Self {
+        let mut points = Self::default();
+        let all = (0..n).map(point).filter(|((x, y), ..)| x.is_finite() && y.is_finite());
+        if n <= MOST_DRAWN {
+            all.for_each(|point| points.push(point));
+            return points;
+        }
+        let per_unit = (CELLS.0 as f64 / (x.range.1 - x.range.0), CELLS.1 as f64 / (y.range.1 - y.range.0));
+        let cell = |place: Point| {
+            let (across, up) = (((place.0 - x.range.0) * per_unit.0) as usize, ((place.1 - y.range.0) * per_unit.1) as usize);
+            (across.min(CELLS.0 - 1), up.min(CELLS.1 - 1))
+        };
+        let mut kept: Vec<RowId> = keep.iter().copied().take(MOST_DRAWN).collect();
+        kept.sort_unstable();
+        // Each cell's count, and its point.
+        let mut grid = vec![(0, 0); CELLS.0 * CELLS.1];
+        for point in all {
+            let (across, up) = cell(point.0);
+            let slot = &mut grid[up * CELLS.0 + across];
+            if !kept.is_empty() && kept.binary_search(&point.1).is_ok() {
+                points.push(point);
+                continue;
+            }
+            if slot.0 == 0 {
+                slot.1 = points.rows.len();
+                points.push(point);
+            } else if let Some(group) = point.2.filter(|_| point.1.wrapping_mul(0x9e37_79b9) < u32::MAX / (slot.0 + 1)) {
+                // Each of a cell's rows is as likely to give it its colour, even in a file sorted by group.
+                points.groups[slot.1] = group;
+            }
+            slot.0 += 1;
+        }
+        points.counts = vec![1; points.rows.len()];
+        grid.into_iter().filter(|slot| slot.0 > 0).for_each(|(count, at)| points.counts[at] = count);
+        points
+    }
+
+    fn push(&mut self, (place, row, group): (Point, RowId, Option<u8>)) {
+        self.places.push(place);
+        self.rows.push(row);
+        self.groups.extend(group);
+    }
+
+    /// Whether there are too many to draw one by one.
+    pub fn is_dense(&self) -> bool {
+        !self.excluded && (self.rows.len() > 1000 || !self.counts.is_empty())
+    }
+
+    /// In pixels, for text of this size.
+    pub fn radius(&self, font: f64) -> f64 {
+        font * (0.62 - 0.128 * (self.rows.len().max(10) as f64).log10()).clamp(0.15, 0.42)
+    }
+}

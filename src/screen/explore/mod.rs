@@ -1,0 +1,1 @@
+pub async fn cards(_: super::Subject<'_>) -> Option<Vec<crate::view::Card>> { None }

@@ -1,0 +1,12 @@
+//! The cards of each tab, made from a document and its data. Only what is in view is computed.
+
+pub mod check;
+pub mod data;
+pub mod explore;
+pub mod fit;
+pub mod predict;
+mod scene;
+pub mod sidebar;
+pub mod test;
+
+pub use scene::{Problem, Scene, Subject};

@@ -1,0 +1,183 @@
+//! What every tab starts from: the data, and the model fitted to it.
+
+use crate::data::{Column, RowId, Table};
+use crate::document::{Change, Document, Settings, key};
+use crate::formula::{Cause, Mistake, Rows};
+use crate::import::Import;
+use crate::model::{Effort, Errors, Inference, Model};
+use crate::numeric::{display, sample};
+use crate::plot::{Axis, Ink, Mark, Plot, Points, Stroke};
+use crate::view::{Action, Block, Cell};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// What stops a model, a filter or a test from working.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub message: String,
+    /// What was typed, and the bytes at fault.
+    pub place: Option<(String, Range<usize>)>,
+    pub fix: Option<Action>,
+}
+
+impl Problem {
+    /// `change` puts mended text back where it was typed.
+    pub fn in_text(mistake: Mistake, text: &str, change: impl Fn(String) -> Change) -> Self {
+        let Mistake { message, span, fix } = mistake;
+        let found = !span.is_empty() && text.get(span.clone()).is_some();
+        let fix = fix.filter(|_| found).map(|fix| {
+            let mended = format!("{}{fix}{}", &text[..span.start], &text[span.end..]);
+            Action::new(format!("Use {}", display::shortened(fix.trim(), 40)), [change(mended)])
+        });
+        Self { message, place: found.then(|| (text.into(), span)), fix }
+    }
+}
+
+impl From<String> for Problem {
+    fn from(message: String) -> Self {
+        Self { message, ..Self::default() }
+    }
+}
+
+impl From<Problem> for Block {
+    fn from(problem: Problem) -> Self {
+        Self::Alert(problem.message, Vec::from_iter(problem.fix))
+    }
+}
+
+/// The data as edited, with the document that describes it.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub document: &'a Document,
+    pub import: &'a Import,
+    pub table: &'a Table,
+    pub selected: &'a [RowId],
+}
+
+impl<'a> Subject<'a> {
+    pub fn settings(self) -> &'a Settings {
+        &self.document.settings
+    }
+
+    /// What the rows are, such as "workers".
+    pub fn noun(self) -> &'a str {
+        self.document.example().map_or("rows", |example| &example.rows)
+    }
+
+    pub fn filtered(self) -> Result<Rows, Problem> {
+        let filter = self.settings().get(key::FILTER);
+        Rows::filtered(self.table, filter).map_err(|mistake| {
+            let problem = Problem::in_text(mistake, filter, |text| Change::set(key::FILTER, text));
+            Problem { message: format!("In the filter: {}", problem.message), ..problem }
+        })
+    }
+
+    /// The rows that a model may use.
+    pub fn rows(self) -> Result<Rows, Problem> {
+        let mut rows = self.filtered()?.excluding(self.table, &self.document.excluded);
+        if let Ok(Errors::Clustered(name)) = self.settings().errors() {
+            let column = self.table.column(&name).ok_or_else(|| format!("To cluster by: {}", self.table.no_such_column(&name)))?;
+            rows.require(|| Cause::Missing(name.clone()), &column.values);
+        }
+        Ok(rows)
+    }
+
+    pub async fn fit(self, formula: &str, effort: Effort) -> Result<Model, Problem> {
+        Model::new(formula, self.table, self.rows()?, effort).await.map_err(|mistake| Problem::in_text(mistake, formula, Change::Model))
+    }
+
+    /// The example's choice, or else a column of labels that are all different.
+    pub fn naming_column(self) -> Option<&'a Column> {
+        match self.document.example() {
+            Some(example) => self.table.column(example.row_name.as_ref()?),
+            None => self.table.columns.iter().find(|column| column.levels().is_some_and(|levels| levels.len() + 3 > self.table.rows() && levels.len() > 3)),
+        }
+    }
+
+    /// A row's own name, or else its number.
+    pub fn row_name(self, position: usize) -> String {
+        let name = self.naming_column().map(|column| column.text(column.values[position])).filter(|name| !name.is_empty());
+        name.map_or_else(|| format!("Row {}", self.table.ids[position]), |name| display::shortened(&name, 24))
+    }
+
+    pub fn row_heading(self, position: usize) -> Cell {
+        let id = self.table.ids[position];
+        if self.naming_column().is_some() { format!("{id} · {}", self.row_name(position)) } else { id.to_string() }.into()
+    }
+}
+
+pub struct Scene<'a> {
+    pub subject: Subject<'a>,
+    pub model: &'a Model,
+    pub inference: Inference<'a>,
+    /// Positions among the rows used, in time order, if one was declared.
+    pub time_order: Option<Vec<usize>>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(subject: Subject<'a>, model: &'a Model) -> Result<Self, Problem> {
+        let time_order = match subject.document.time().map(|name| (name, subject.table.column(name))) {
+            Some((key::ROW_ORDER, _)) => Some((0..model.fit.n).collect()),
+            Some((_, Some(column))) => Some(sample::order(column.values.at(model.rows()))),
+            Some((name, None)) if name == subject.settings().get(key::TIME) => Err(format!("For the time order: {}", subject.table.no_such_column(name)))?,
+            _ => None,
+        };
+        let inference = Inference::new(model, &subject.settings().errors()?, subject.settings().level()?, time_order.as_deref());
+        Ok(Self { subject, model, inference, time_order })
+    }
+
+    pub fn settings(&self) -> &'a Settings {
+        self.subject.settings()
+    }
+
+    /// The time order, or else the order of the file.
+    pub fn order(&self) -> Vec<usize> {
+        self.time_order.clone().unwrap_or_else(|| (0..self.model.fit.n).collect())
+    }
+
+    /// "95%".
+    pub fn level(&self) -> String {
+        display::level(self.inference.level)
+    }
+
+    /// The coefficient chosen under `key` among those with an estimate; by default the first slope.
+    pub fn coefficient(&self, key: &str) -> Option<usize> {
+        let (kept, chosen) = (&self.model.fit.kept, self.settings().get(key));
+        kept.iter().copied().find(|&j| self.model.name(j) == chosen).or(self.model.slopes().first().copied()).or(kept.first().copied())
+    }
+
+    pub fn coefficient_choice(&self, label: &str, key: &str, among: &[usize], chosen: usize) -> crate::view::Control {
+        let model = self.model;
+        crate::view::Control::select(label, key, model.name(chosen), among.iter().map(|&j| (model.name(j), model.label(j))))
+    }
+
+    /// A point for each row used.
+    pub fn points(&self, (x_axis, x): (Axis, &[f64]), (y_axis, y): (Axis, &[f64])) -> Plot {
+        let span = |axis: &Axis, values: &[f64]| {
+            // Going through a large column again would cost as much as the plot itself.
+            let (low, high) = if values.len() > 100_000 { axis.range } else { sample::range(values.iter().copied()) };
+            format!("{}, from {} to {}", axis.title, display::brief(low), display::brief(high))
+        };
+        let description = format!("{} against {}: {}.", span(&y_axis, y), span(&x_axis, x), display::counted(x.len(), "point"));
+        let (rows, ids) = (self.model.rows(), &self.subject.table.ids[..]);
+        let points = Points::gather(x.len(), |i| ((x[i], y[i]), ids[rows[i] as usize], None), (&x_axis, &y_axis), self.subject.selected);
+        Plot::new(x_axis, y_axis, description).with(Mark::Points(points))
+    }
+
+    /// Residuals about a line at 0, with sticks while there are few enough to see.
+    pub fn residual_plot(&self, x_axis: Axis, x: &[f64]) -> Plot {
+        let (residuals, unit) = (&self.model.residuals, &self.model.design.response.unit);
+        let (low, high) = sample::range(residuals.iter().copied().chain([0.0]));
+        let y_axis = Axis::new(if unit.is_empty() { "Residual".into() } else { format!("Residual ({unit})") }, (low, high));
+        let mut plot = self.points((x_axis, x), (y_axis, residuals)).with_line(|_| 0.0, Ink::Model, Stroke::Bold);
+        if x.len() <= 60 {
+            plot.marks.insert(0, Mark::Segments(x.iter().zip(residuals).map(|(&x, &e)| [(x, 0.0), (x, e)]).collect(), Ink::Residual, Stroke::Thin));
+        }
+        plot
+    }
+
+    pub fn fitted_axis(&self, fitted: &[f64]) -> Axis {
+        let response = &self.model.design.response;
+        Axis { title: format!("Fitted {}", response.phrase()), ..Axis::of(response, sample::range(fitted.iter().copied())) }
+    }
+}

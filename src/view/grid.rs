@@ -1,0 +1,138 @@
+//! Typeset tables, and a window on the data sheet.
+
+use super::{Action, Block};
+use crate::data::RowId;
+use crate::numeric::display;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    pub text: String,
+    /// Invisible text after it, which lines up the decimal points of a column.
+    pub pad: String,
+    pub hint: String,
+    pub action: Option<Action>,
+    /// Past a rule of thumb.
+    pub flagged: bool,
+    /// A tint, from −1 to 1.
+    pub shade: Option<f64>,
+    /// A picture of an interval: its low end, estimate and high end from −1 to 1, where the line at 0 is no effect.
+    pub whisker: Option<[f64; 3]>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    /// The first is the row's heading. If there are too few, the last spans the rest.
+    pub cells: Vec<Cell>,
+    /// The data row that it shows.
+    pub id: Option<RowId>,
+    pub muted: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    pub name: String,
+    pub head: Vec<Cell>,
+    pub rows: Vec<Row>,
+    /// Cells hold words, and so line up on the left.
+    pub wordy: bool,
+}
+
+impl<T: Into<String>> From<T> for Cell {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+impl Cell {
+    pub fn number(value: impl Into<Option<f64>>) -> Self {
+        display::optional(value.into()).into()
+    }
+
+    pub fn count(count: usize) -> Self {
+        display::count(count).into()
+    }
+
+    pub fn p(p: impl Into<Option<f64>>) -> Self {
+        p.into().map_or(display::NONE.into(), display::p_value).into()
+    }
+
+    pub fn interval(interval: Option<(f64, f64)>) -> Self {
+        interval.map_or(display::NONE.into(), |(low, high)| format!("{} to {}", display::number(low), display::number(high))).into()
+    }
+
+    pub fn hinted(text: impl Into<String>, hint: &str) -> Self {
+        Self { hint: hint.into(), ..Self::from(text) }
+    }
+
+    pub fn flag(self, flagged: bool) -> Self {
+        Self { flagged, ..self }
+    }
+
+    pub fn doing(action: Action) -> Self {
+        Self { action: Some(action.clone()), ..action.label.into() }
+    }
+
+    /// How many characters follow the units digit, if it is a plain number.
+    fn fraction(&self) -> Option<usize> {
+        let plain = !self.text.is_empty() && self.text.chars().all(|c| c.is_ascii_digit() || "−,.".contains(c));
+        plain.then(|| self.text.find('.').map_or(0, |point| self.text.len() - point))
+    }
+}
+
+impl Row {
+    pub fn new(heading: impl Into<Cell>, cells: impl IntoIterator<Item = Cell>) -> Self {
+        Self { cells: std::iter::once(heading.into()).chain(cells).collect(), ..Self::default() }
+    }
+
+    /// A quiet row with a remark in place of its numbers.
+    pub fn remark(heading: impl Into<Cell>, remark: impl ToString) -> Self {
+        Self { muted: true, ..Self::new(heading, [remark.to_string().into()]) }
+    }
+}
+
+impl Grid {
+    pub fn new<H: Into<Cell>>(name: &str, head: impl IntoIterator<Item = H>, rows: impl IntoIterator<Item = Row>) -> Self {
+        let mut grid = Self { name: name.into(), head: head.into_iter().map(Into::into).collect(), rows: rows.into_iter().collect(), wordy: false };
+        for column in 1..grid.head.len() {
+            let longest = grid.rows.iter().filter_map(|row| row.cells.get(column)?.fraction()).max().unwrap_or(0);
+            for cell in grid.rows.iter_mut().filter_map(|row| row.cells.get_mut(column)) {
+                let own = cell.fraction().unwrap_or(longest);
+                cell.pad = (own..longest).map(|at| if at == 0 { '.' } else { '0' }).collect();
+            }
+        }
+        grid
+    }
+}
+
+impl From<Grid> for Block {
+    fn from(grid: Grid) -> Self {
+        Self::Grid(grid)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SheetColumn {
+    pub name: String,
+    /// Its kind and unit, or its formula.
+    pub detail: String,
+    pub numeric: bool,
+    pub computed: bool,
+    pub chosen: bool,
+    /// Whether the rows are sorted by it, ascending or not.
+    pub ascending: Option<bool>,
+}
+
+/// The part of the data that is in view.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    /// Rows and columns in all.
+    pub size: (usize, usize),
+    /// The first row and column given.
+    pub corner: (usize, usize),
+    pub columns: Vec<SheetColumn>,
+    /// Each row's id, whether it is excluded, and its cells.
+    pub rows: Vec<(RowId, bool, Vec<String>)>,
+    /// Whether rows that are neighbours here are neighbours in the table.
+    pub in_order: bool,
+}

@@ -1,0 +1,141 @@
+//! What a tab shows, as data: cards of text, tables, plots and controls. The page only turns these into elements.
+
+mod control;
+mod grid;
+mod text;
+
+pub use control::{Action, Choice, Control, Field, Input, Target};
+pub use grid::{Cell, Grid, Row, Sheet, SheetColumn};
+pub use text::{Math, Token, runs, strong};
+
+use crate::document::{Settings, key};
+use crate::plot::Plot;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Width {
+    #[default]
+    Half,
+    Full,
+    Quarter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Tone {
+    /// Nothing was found.
+    Calm,
+    Caution,
+    /// The question does not apply.
+    Neutral,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Height {
+    Short,
+    Usual,
+    Tall,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    /// Unique within a tab.
+    pub id: String,
+    pub title: String,
+    pub badge: Option<(Tone, String)>,
+    pub width: Width,
+    pub blocks: Vec<Block>,
+}
+
+/// A labelled figure; the hint gives its other names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stat {
+    pub label: String,
+    pub value: String,
+    pub hint: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Block {
+    /// May hold parts made by [`strong`].
+    Text(String),
+    /// In smaller, quieter type.
+    Aside(String),
+    Heading(String),
+    Notice(Tone, String, Vec<Action>),
+    /// What stops something from working.
+    Alert(String, Vec<Action>),
+    Code(String),
+    Math(Math),
+    Stats(Vec<Stat>),
+    Grid(Grid),
+    Sheet(Sheet),
+    Plot(Plot, Height),
+    /// A small plot that does something when clicked.
+    Thumbnail(Plot, Action),
+    Controls(Vec<Control>),
+    /// Its title, its name in the settings, and its content if it is open.
+    Fold(String, String, Option<Vec<Block>>),
+    /// Side by side where there is room.
+    Columns(Vec<Vec<Block>>),
+    /// A square of this many blocks to a side.
+    Matrix(usize, Vec<Block>),
+}
+
+impl Card {
+    pub fn new(id: &str, title: impl Into<String>, blocks: Vec<Block>) -> Self {
+        Self { id: id.into(), title: title.into(), blocks, ..Self::default() }
+    }
+
+    pub fn wide(self) -> Self {
+        Self { width: Width::Full, ..self }
+    }
+}
+
+impl Stat {
+    pub fn new(label: impl Into<String>, value: impl Into<String>, hint: &str) -> Self {
+        Self { label: label.into(), value: value.into(), hint: hint.into() }
+    }
+}
+
+impl Block {
+    /// Content that is only computed while the fold is open.
+    pub async fn fold(settings: &Settings, id: &str, title: &str, content: impl Future<Output = Vec<Self>>) -> Self {
+        Self::Fold(title.into(), id.into(), if settings.is_open(id) { Some(content.await) } else { None })
+    }
+
+    pub fn plot(plot: Plot) -> Self {
+        Self::Plot(plot, Height::Usual)
+    }
+
+    pub fn alert(message: impl Into<String>) -> Self {
+        Self::Alert(message.into(), Vec::new())
+    }
+
+    pub fn neutral(message: impl ToString) -> Self {
+        Self::Notice(Tone::Neutral, message.to_string(), Vec::new())
+    }
+
+    pub fn buttons(actions: impl IntoIterator<Item = Action>) -> Self {
+        Self::Controls(actions.into_iter().map(Control::Button).collect())
+    }
+
+    /// The rows of a long table that are in view, and the buttons that turn its pages.
+    pub fn pages(settings: &Settings, rows: usize, per_page: usize) -> (std::ops::Range<usize>, Option<Self>) {
+        let last = rows.saturating_sub(1) / per_page;
+        let page = settings.get(key::PAGE).parse().unwrap_or(0).min(last);
+        let range = page * per_page..rows.min((page + 1) * per_page);
+        let turn = |label: &str, to: Option<usize>| Control::Button(Action::new(label, to.map(|to| crate::document::Change::set(key::PAGE, to))));
+        let [from, to, of] = [range.start + 1, range.end, rows].map(crate::numeric::display::count);
+        let controls = vec![turn("Previous", page.checked_sub(1)), turn("Next", (page < last).then_some(page + 1)), Control::Note(format!("{from} to {to} of {of}"))];
+        (range, (last > 0).then_some(Self::Controls(controls)))
+    }
+
+    /// The blocks inside this one.
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Fold(_, _, Some(blocks)) | Self::Matrix(_, blocks) => blocks.iter().collect(),
+            Self::Columns(columns) => columns.iter().flatten().collect(),
+            _ => Vec::new(),
+        }
+    }
+}
