@@ -30,6 +30,11 @@ impl Table {
         (0..self.rows() as u32).collect()
     }
 
+    /// The id that a new row would get.
+    pub fn next_id(&self) -> RowId {
+        self.ids.last().map_or(1, |last| last + 1)
+    }
+
     pub fn position(&self, id: RowId) -> Option<usize> {
         self.ids.binary_search(&id).ok()
     }

@@ -15,8 +15,8 @@ pub enum Edit {
     /// A dragged point's new values.
     Move { row: RowId, cells: Vec<(String, f64)> },
     AddPoint(Vec<(String, f64)>),
-    /// Typed or pasted cells, from this row (or a new one) and column on. The table grows to hold them.
-    Type { row: Option<RowId>, column: String, block: Vec<Vec<String>> },
+    /// Typed or pasted cells, from this row and column on. The table grows to reach and hold them.
+    Type { row: RowId, column: String, block: Vec<Vec<String>> },
     DeleteRows(Vec<RowId>),
     AddColumn(String),
     DeleteColumn(String),
@@ -72,8 +72,7 @@ fn grow(table: &mut Table, rows: usize, columns: usize) -> Outcome {
     let (rows, columns) = (rows.max(table.rows()), columns.max(table.columns.len()));
     within_limits(rows, columns).map_err(|refusal| refusal.0)?;
     if rows > table.rows() {
-        let next = table.ids.last().map_or(1, |last| last + 1);
-        table.ids = Rc::new(table.ids.iter().copied().chain(next..).take(rows).collect());
+        table.ids = Rc::new(table.ids.iter().copied().chain(table.next_id()..).take(rows).collect());
         let padded = |column: &Column| column.values.iter().copied().chain(std::iter::repeat(f64::NAN)).take(rows).collect();
         table.columns.iter_mut().for_each(|column| column.values = padded(column));
     }
@@ -132,11 +131,11 @@ fn write(column: &mut Column, cells: &[(usize, &str)]) -> Outcome {
     Ok(())
 }
 
-fn type_block(table: &mut Table, row: Option<RowId>, column: &str, block: &[Vec<String>]) -> Outcome {
-    let top = row.map_or(Ok(table.rows()), |row| position(table, row))?;
+fn type_block(table: &mut Table, row: RowId, column: &str, block: &[Vec<String>]) -> Outcome {
+    let top = row.checked_sub(table.next_id()).map_or_else(|| position(table, row), |beyond| Ok(table.rows().saturating_add(beyond as usize)))?;
     let left = table.names().position(|name| name == column).ok_or_else(|| table.no_such_column(column))?;
     let width = block.iter().map(Vec::len).max().unwrap_or(0);
-    grow(table, top + block.len(), left + width)?;
+    grow(table, top.saturating_add(block.len()), left + width)?;
     for (offset, column) in table.columns[left..left + width].iter_mut().enumerate() {
         let cells: Vec<(usize, &str)> = (top..).zip(block).filter_map(|(at, row)| Some((at, row.get(offset)?.trim()))).collect();
         write(typed_in(column)?, &cells)?;

@@ -68,6 +68,21 @@ pub enum Reply {
     Refused(String),
 }
 
+/// From the page to the worker, which takes jobs in turn.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Order {
+    Start(u32, Box<Request>),
+    Cancel(u32),
+}
+
+/// From the worker to the page.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum News {
+    Ready,
+    Progress(u32, String, f64),
+    Done(u32, Reply),
+}
+
 /// The files that the user has opened.
 pub trait Files {
     fn read(&self, file: &FileId, options: &Options) -> impl Future<Output = Result<Import, Refusal>>;

@@ -2,10 +2,12 @@
 
 use super::frame::text_width;
 use super::{Frame, Ink, MAX_GROUPS, Mark, Plot, Point, Points, Scale, Stroke, clip};
-use plotters::coord::Shift;
-use plotters::element::DashedPathElement;
+use plotters::element::{DashedPathElement, Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters_backend::{BackendCoord, DrawingErrorKind};
+use std::borrow::Borrow;
+use std::cell::RefCell;
 
 /// plotters' coordinates are integers, so the surface has this many units to a pixel.
 pub const FINE: f64 = 8.0;
@@ -47,24 +49,33 @@ fn fine((x, y): Point) -> (i32, i32) {
 }
 
 struct Painter<'a, B: DrawingBackend> {
-    area: DrawingArea<B, Shift>,
+    backend: RefCell<B>,
     frame: &'a Frame,
     palette: &'a Palette,
     /// The corners of the labels drawn so far.
     labels: Vec<[Point; 2]>,
 }
 
-type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+type Drawn<B> = Result<(), DrawingErrorKind<<B as DrawingBackend>::ErrorType>>;
 
 /// Draws all but dense points, which [`super::rasterize`] paints underneath.
-pub fn draw<B: DrawingBackend>(area: DrawingArea<B, Shift>, plot: &Plot, frame: &Frame, palette: &Palette) -> Drawn<B> {
-    let mut painter = Painter { area, frame, palette, labels: Vec::new() };
+pub fn draw<B: DrawingBackend>(backend: B, plot: &Plot, frame: &Frame, palette: &Palette) -> Drawn<B> {
+    let mut painter = Painter { backend: backend.into(), frame, palette, labels: Vec::new() };
     painter.axes()?;
     plot.marks.iter().try_for_each(|mark| painter.mark(mark))?;
-    painter.area.present()
+    painter.backend.into_inner().present()
 }
 
 impl<B: DrawingBackend> Painter<'_, B> {
+    /// Straight to the backend: a drawing area would clamp the fine coordinates to its size in pixels.
+    fn put<'e, E: Drawable<B>>(&self, element: &'e E) -> Drawn<B>
+    where
+        &'e E: PointCollection<'e, BackendCoord>,
+    {
+        let (points, (width, height)) = (element.point_iter().into_iter().map(|point| *point.borrow()), fine(self.frame.size));
+        element.draw(points, &mut self.backend.borrow_mut(), (width as u32, height as u32))
+    }
+
     fn ink(&self, ink: Ink) -> RGBColor {
         colour(self.palette.inks[ink.index()])
     }
@@ -75,12 +86,12 @@ impl<B: DrawingBackend> Painter<'_, B> {
 
     fn text(&self, text: &str, at: Point, ink: Ink, across: HPos) -> Drawn<B> {
         let font = (self.palette.font.as_str(), self.frame.font * FINE).into_font();
-        self.area.draw(&Text::new(text, fine(at), font.color(&self.ink(ink)).pos(Pos::new(across, VPos::Center))))
+        self.put(&Text::new(text, fine(at), font.color(&self.ink(ink)).pos(Pos::new(across, VPos::Center))))
     }
 
     fn axes(&self) -> Drawn<B> {
         let (frame, [(left, _), (right, bottom)]) = (self.frame, self.frame.corners);
-        let rule = |from: Point, to: Point, colour: RGBAColor| self.area.draw(&PathElement::new([fine(from), fine(to)], colour.stroke_width(FINE as u32)));
+        let rule = |from: Point, to: Point, colour: RGBAColor| self.put(&PathElement::new([fine(from), fine(to)], colour.stroke_width(FINE as u32)));
         for (value, label) in &frame.y_ticks {
             let y = frame.to_pixels((0.0, *value)).1.floor() + 0.5;
             rule((left, y), (right, y), colour(self.palette.grid).mix(0.1))?;
@@ -106,16 +117,16 @@ impl<B: DrawingBackend> Painter<'_, B> {
         clip::line(pixels, self.frame.corners).into_iter().try_for_each(|run| {
             let run: Vec<_> = run.into_iter().map(fine).collect();
             match stroke {
-                Stroke::Thin => self.area.draw(&PathElement::new(run, colour.stroke_width(self.width(1.2)))),
-                Stroke::Bold => self.area.draw(&PathElement::new(run, colour.stroke_width(self.width(2.6)))),
-                Stroke::Dashed => self.area.draw(&DashedPathElement::new(run, self.width(6.0), self.width(4.5), colour.stroke_width(self.width(1.6)))),
+                Stroke::Thin => self.put(&PathElement::new(run, colour.stroke_width(self.width(1.2)))),
+                Stroke::Bold => self.put(&PathElement::new(run, colour.stroke_width(self.width(2.6)))),
+                Stroke::Dashed => self.put(&DashedPathElement::new(run, self.width(6.0), self.width(4.5), colour.stroke_width(self.width(1.6)))),
             }
         })
     }
 
     fn fill(&self, pixels: &[Point], colour: RGBAColor) -> Drawn<B> {
         let outline: Vec<_> = clip::polygon(pixels, self.frame.corners).into_iter().map(fine).collect();
-        self.area.draw(&Polygon::new(outline, colour.filled()))
+        self.put(&Polygon::new(outline, colour.filled()))
     }
 
     fn rectangle(&self, [(x0, y0), (x1, y1)]: [Point; 2], ink: Ink, opacity: f64) -> Drawn<B> {
@@ -127,14 +138,14 @@ impl<B: DrawingBackend> Painter<'_, B> {
     /// A circle, triangle, square or diamond.
     fn symbol(&self, (x, y): Point, radius: f64, shape: u8, style: ShapeStyle) -> Drawn<B> {
         let (corners, turn, stretch) = match shape % 4 {
-            0 => return self.area.draw(&Circle::new(fine((x, y)), (radius * FINE) as i32, style)),
+            0 => return self.put(&Circle::new(fine((x, y)), (radius * FINE) as i32, style)),
             1 => (3, 0.0, 1.35),
             2 => (4, 0.5, 1.25),
             _ => (4, 0.0, 1.3),
         };
         let corner = |i: u8| ((f64::from(i) + turn) * std::f64::consts::TAU / f64::from(corners)).sin_cos();
         let outline: Vec<_> = (0..corners).map(corner).map(|(sin, cos)| fine((x + stretch * radius * sin, y - stretch * radius * cos))).collect();
-        self.area.draw(&Polygon::new(outline, style))
+        self.put(&Polygon::new(outline, style))
     }
 
     fn points(&self, points: &Points) -> Drawn<B> {

@@ -133,6 +133,30 @@ pub struct Sheet {
     pub columns: Vec<SheetColumn>,
     /// Each row's id, whether it is excluded, and its cells.
     pub rows: Vec<(RowId, bool, Vec<String>)>,
+    /// The id of the first empty row below them.
+    pub next_id: RowId,
+    /// A name for one more column.
+    pub free_name: String,
     /// Whether rows that are neighbours here are neighbours in the table.
     pub in_order: bool,
+}
+
+impl Sheet {
+    pub fn column(&self, at: usize) -> Option<&SheetColumn> {
+        self.columns.get(at.checked_sub(self.corner.1)?)
+    }
+
+    pub fn row(&self, at: usize) -> Option<&(RowId, bool, Vec<String>)> {
+        self.rows.get(at.checked_sub(self.corner.0)?)
+    }
+
+    /// The id of a row in the window, or that an empty row below the data would get.
+    pub fn id(&self, at: usize) -> Option<RowId> {
+        at.checked_sub(self.size.0).map(|beyond| self.next_id + beyond as RowId).or_else(|| Some(self.row(at)?.0))
+    }
+
+    /// Empty outside the window.
+    pub fn text(&self, (row, column): (usize, usize)) -> &str {
+        self.row(row).and_then(|(_, _, cells)| cells.get(column.checked_sub(self.corner.1)?)).map_or("", String::as_str)
+    }
 }

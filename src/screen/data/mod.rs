@@ -52,6 +52,8 @@ fn sheet(subject: Subject, rows: &[u32], corner: (usize, usize)) -> Sheet {
         corner,
         columns: columns.iter().map(head).collect(),
         rows: rows[corner.0..].iter().take(WINDOW.0).map(row).collect(),
+        next_id: table.next_id(),
+        free_name: table.free_name("new"),
         in_order: sorting.is_none() && rows.len() == table.rows(),
     }
 }

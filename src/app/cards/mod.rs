@@ -1,0 +1,129 @@
+//! Cards and their blocks as elements.
+
+mod controls;
+mod grid;
+mod sheet;
+mod text;
+
+pub use controls::action_button;
+
+use crate::plot::figure;
+use crate::reactive::{each, inside};
+use crate::session::use_session;
+use leastwise::document::{Change, key};
+use leastwise::view::{Action, Block, Card, Height, Tone, Width};
+use leptos::prelude::*;
+use text::prose;
+
+fn tone_class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Calm => "calm",
+        Tone::Caution => "caution",
+        Tone::Neutral => "neutral",
+    }
+}
+
+fn notice(class: &str, text: &str, actions: &[Action]) -> AnyView {
+    let buttons = actions.iter().cloned().map(action_button).collect_view();
+    view! { <div class=format!("notice {class}")><p role=(class == "alert").then_some("alert")>{prose(text)}</p> {buttons}</div> }.into_any()
+}
+
+/// A block that holds no state of its own, and so is simply made again when it changes.
+fn plain(block: &Block) -> AnyView {
+    match block {
+        Block::Text(text) => view! { <p>{prose(text)}</p> }.into_any(),
+        Block::Aside(text) => view! { <p class="aside">{prose(text)}</p> }.into_any(),
+        Block::Heading(text) => view! { <h3>{text.clone()}</h3> }.into_any(),
+        Block::Notice(tone, text, actions) => notice(tone_class(*tone), text, actions),
+        Block::Alert(text, actions) => notice("alert", text, actions),
+        Block::Code(text) => view! { <pre tabindex="0">{text.clone()}</pre> }.into_any(),
+        Block::Math(math) => text::math(math),
+        Block::Stats(stats) => text::stats(stats),
+        Block::Grid(table) => grid::grid(table),
+        _ => unreachable!("blocks with state have views of their own"),
+    }
+}
+
+fn fold(block: Memo<Block>) -> AnyView {
+    let session = use_session();
+    let content = inside!(block, Block::Fold(_, _, content) => content.clone().unwrap_or_default());
+    let head = inside!(block, Block::Fold(title, id, content) => (title.clone(), id.clone(), content.is_some()));
+    let toggle = move |_| session.change([Change::Fold(head.get().1, !head.get().2)]);
+    view! {
+        <div class="fold">
+            <button aria-expanded=move || head.get().2.to_string() on:click=toggle>{move || head.get().0}</button>
+            {blocks(content)}
+        </div>
+    }
+    .into_any()
+}
+
+fn thumbnail(block: Memo<Block>) -> AnyView {
+    let (session, action) = (use_session(), inside!(block, Block::Thumbnail(_, action) => action.clone()));
+    let label = move || action.get().label;
+    view! {
+        <button class="thumbnail" aria-label=label title=label on:click=move |_| session.change(action.get().changes)>
+            {figure(inside!(block, Block::Thumbnail(plot, _) => plot.clone()), None)}
+        </button>
+    }
+    .into_any()
+}
+
+fn block(block: Memo<Block>) -> AnyView {
+    match block.get() {
+        Block::Plot(_, height) => figure(inside!(block, Block::Plot(plot, _) => plot.clone()), Some(height)),
+        Block::Thumbnail(..) => thumbnail(block),
+        Block::Controls(_) => controls::controls(inside!(block, Block::Controls(controls) => controls.clone())),
+        Block::Sheet(_) => sheet::sheet(inside!(block, Block::Sheet(sheet) => sheet.clone())),
+        Block::Fold(..) => fold(block),
+        Block::Columns(_) => {
+            let column = |column: Memo<Vec<Block>>| view! { <div class="stack">{blocks(column.into())}</div> }.into_any();
+            view! { <div class="columns">{each(inside!(block, Block::Columns(columns) => columns.clone()), |_| String::new(), column)}</div> }.into_any()
+        }
+        Block::Matrix(side, _) => {
+            let cells = blocks(inside!(block, Block::Matrix(_, cells) => cells.clone()));
+            view! { <div class="matrix" style=format!("--side: {side}")>{cells}</div> }.into_any()
+        }
+        _ => (move || block.with(plain)).into_any(),
+    }
+}
+
+/// Blocks with the same key can share an element.
+fn block_key(block: &Block) -> String {
+    match block {
+        Block::Plot(_, Height::Short) => "short plot".into(),
+        Block::Plot(_, Height::Tall) => "tall plot".into(),
+        Block::Matrix(side, _) => format!("matrix {side}"),
+        Block::Fold(_, id, _) => format!("fold {id}"),
+        other => format!("{:?}", std::mem::discriminant(other)),
+    }
+}
+
+pub fn blocks(blocks: Signal<Vec<Block>>) -> AnyView {
+    each(blocks, block_key, block)
+}
+
+fn card(card: Memo<Card>) -> AnyView {
+    let (session, id, node) = (use_session(), card.read().id.clone(), NodeRef::<leptos::html::Section>::new());
+    if session.page.read().document.settings.get(key::FOCUS) == id {
+        node.on_load(|card| request_animation_frame(move || card.scroll_into_view()));
+    }
+    let class = move || match card.read().width {
+        Width::Half => "card",
+        Width::Full => "card full",
+        Width::Quarter => "card quarter",
+    };
+    let heading = move || {
+        let Card { title, badge, .. } = &*card.read();
+        let badge = badge.clone().map(|(tone, text)| view! { <span class=format!("badge {}", tone_class(tone))>{text}</span> });
+        (!title.is_empty()).then(|| view! { <header><h2>{title.clone()}</h2> {badge}</header> })
+    };
+    let findings = (id == "result").then(|| view! { <div class="stack findings" class:waiting=session.dragging>{blocks(session.findings.into())}</div> });
+    view! { <section class=class data-card=id node_ref=node>{heading} {blocks(Signal::derive(move || card.read().blocks.clone()))} {findings}</section> }.into_any()
+}
+
+/// The session's cards.
+pub fn cards() -> AnyView {
+    let session = use_session();
+    view! { <div class="cards" inert=move || session.stale.get()>{each(session.cards.into(), |card| card.id.clone(), card)}</div> }.into_any()
+}

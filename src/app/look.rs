@@ -1,0 +1,49 @@
+//! Light and dark, and the style sheet's colours for the canvases.
+
+use leastwise::plot::Palette;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::EventTarget;
+
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub dark: RwSignal<bool>,
+    pub palette: Memo<Palette>,
+    /// Changes when text or pixels must be drawn again.
+    pub sharpness: Trigger,
+}
+
+fn listen(target: &EventTarget, event: &str, action: impl Fn() + 'static) {
+    _ = target.add_event_listener_with_callback(event, Closure::<dyn Fn()>::new(action).into_js_value().unchecked_ref());
+}
+
+/// Puts the theme in force and reads its colours.
+fn themed(dark: bool) -> Option<Palette> {
+    let root = document().document_element()?;
+    root.set_attribute("data-theme", if dark { "dark" } else { "light" }).ok()?;
+    let style = window().get_computed_style(&root).ok()??;
+    let colour = |name: &str| {
+        let hex = style.get_property_value(&format!("--{name}")).unwrap_or_default();
+        let [_, red, green, blue] = u32::from_str_radix(hex.trim().trim_start_matches('#'), 16).unwrap_or(0).to_be_bytes();
+        [red, green, blue]
+    };
+    let inks = std::array::from_fn(|at| colour(&format!("ink-{at}")));
+    Some(Palette { inks, grid: colour("text"), paper: colour("paper"), font: style.get_property_value("font-family").ok()? })
+}
+
+impl Look {
+    pub fn provide() -> Self {
+        let (dark, sharpness) = (RwSignal::new(false), Trigger::new());
+        if let Ok(Some(query)) = window().match_media("(prefers-color-scheme: dark)") {
+            dark.set(query.matches());
+            listen(&query.clone(), "change", move || dark.set(query.matches()));
+        }
+        listen(&document().fonts(), "loadingdone", move || sharpness.notify());
+        listen(&window(), "resize", move || sharpness.notify());
+        let palette = Memo::new(move |_| themed(dark.get()).expect("the page has a style"));
+        Effect::new(move || palette.with(|_| ()));
+        let look = Self { dark, palette, sharpness };
+        provide_context(look);
+        look
+    }
+}

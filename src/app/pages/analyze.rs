@@ -1,0 +1,89 @@
+//! Analyze: the formula box, the tabs and their cards, beside the sidebar.
+
+use super::{BLANK_SHEET, open_button, set_title, sidebar, status};
+use crate::cards::{action_button, cards};
+use crate::session::{Session, use_session};
+use leastwise::document::{Change, Source, Tab, key};
+use leastwise::screen::Problem;
+use leptos::prelude::*;
+
+fn formula_box(session: Session) -> AnyView {
+    view! {
+        <input class="formula" type="text" aria-label="Model formula" placeholder="y ~ x" spellcheck="false" autocomplete="off" autocapitalize="off"
+            aria-invalid=move || session.stale.get().to_string()
+            prop:value=move || session.document.read().formula().to_string()
+            on:input=move |event| session.adjust("formula", Change::Model(event_target_value(&event)))
+            on:change=move |_| session.history.write().end_gesture() />
+    }
+    .into_any()
+}
+
+/// The message, and what was typed with the fault marked.
+fn problem(problem: Problem) -> AnyView {
+    let place = problem.place.map(|(text, span)| {
+        let before: Vec<char> = text[..span.start].chars().rev().take(40).collect();
+        let (fault, after) = (text[span.clone()].chars().take(80), text[span.end..].chars().take(40));
+        view! { <code>{String::from_iter(before.iter().rev())}<mark>{String::from_iter(fault)}</mark>{String::from_iter(after)}</code> }
+    });
+    view! { <div class="notice alert">{place} <p role="alert">{problem.message}</p> {problem.fix.map(action_button)}</div> }.into_any()
+}
+
+fn tabs(session: Session) -> AnyView {
+    let tab = move |tab: Tab| {
+        let current = move || (session.document.read().settings.tab() == tab).then_some("page");
+        let go = move |_| session.change([Change::tab(tab), Change::set(key::PAGE, ""), Change::set(key::FOCUS, "")]);
+        view! { <button aria-current=current on:click=go>{tab.title()}</button> }
+    };
+    view! { <nav class="tabs" aria-label="Views">{Tab::ALL.map(tab).collect_view()}</nav> }.into_any()
+}
+
+fn workspace(session: Session) -> AnyView {
+    Effect::new(move || set_title(&session.page.read().title));
+    let trouble = Memo::new(move |_| session.page.read().problem.clone());
+    let is_leaving = move || session.document.read().source != session.page.read().document.source;
+    view! {
+        <div class="analyze">
+            {sidebar::sidebar()}
+            <div class="work" class:stale=move || session.stale.get() class:leaving=is_leaving>
+                <div class="model">{formula_box(session)} {tabs(session)}</div>
+                <div class="problem">{move || trouble.get().map(problem)}</div>
+                {cards()}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// In place of the workspace while no data is open, or a link waits for its file.
+fn invitation(session: Session) -> AnyView {
+    let awaited = move || match session.awaited.get()?.source {
+        Source::File(file, _) => Some(file.name),
+        _ => None,
+    };
+    let heading = move || awaited().map_or("Open some data".into(), |name| format!("Open {name} again"));
+    let why = "An address holds your model and edits, but never the file itself. Open the same file and they all come back.";
+    view! {
+        <div class="page invitation" hidden=move || session.busy.get()>
+            <h1>{heading}</h1>
+            <p>{move || awaited().map_or("Choose a file, drop one here, or paste cells.", |_| why)}</p>
+            <div class="controls">
+                {open_button("Open data file", "primary")}
+                <a class="button" href="#/examples">"Pick an example"</a>
+                <a class="button" href=BLANK_SHEET>"Type in data"</a>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn analyze() -> AnyView {
+    let session = use_session();
+    let has_data = Memo::new(move |_| session.page.read().document.source != Source::None && session.awaited.read().is_none());
+    view! {
+        <For each=move || [has_data.get()] key=|has| *has children=move |has| if has { workspace(session) } else { invitation(session) } />
+        {status::refusal()}
+        {status::progress()}
+        {status::selection()}
+    }
+    .into_any()
+}

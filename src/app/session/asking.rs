@@ -1,0 +1,181 @@
+//! Keeps the answer on screen in step with the document.
+
+use super::Session;
+use super::remote::{self, Heard};
+use crate::browser;
+use leastwise::document::{Document, Source, Tab};
+use leastwise::engine::{Ask, Engine, Export, NoFiles, Page, Reply, Request};
+use leastwise::numeric::pace::finish;
+use leptos::prelude::*;
+use std::cell::RefCell;
+use std::time::Duration;
+
+/// On large data, findings wait this long in case the model is about to change again.
+const FINDINGS_DELAY: Duration = Duration::from_millis(400);
+
+thread_local! {
+    /// Draws the start page, and an example's first fit while the worker loads.
+    static LOCAL: RefCell<Engine<NoFiles>> = RefCell::new(Engine::new(NoFiles));
+}
+
+#[derive(Default)]
+pub struct Work {
+    ask: Ask,
+    /// The document that the history leads up to.
+    pub recorded: Document,
+    pub gesture: Option<String>,
+    pub new_data: bool,
+    corner: (usize, usize),
+    /// The job for the page, and its document.
+    running: Option<(u32, Document)>,
+    /// Something changed after that job was sent.
+    outdated: bool,
+    findings: Option<u32>,
+    exports: Vec<u32>,
+}
+
+impl Work {
+    pub fn new(ask: Ask) -> Self {
+        Self { ask, ..Self::default() }
+    }
+}
+
+impl Session {
+    fn request(self, ask: Ask) -> Request {
+        let (document, dragging, selected) = (self.document.get_untracked(), self.dragging.get_untracked(), self.selected.get_untracked());
+        self.work.with_value(|work| Request { document, ask, new_data: work.new_data, dragging, selected, corner: work.corner })
+    }
+
+    fn send(self, request: Request, done: impl Fn(Reply) + 'static) -> u32 {
+        let (file, shows_progress) = (self.file_of(&request.document), request.ask != Ask::Findings);
+        remote::ask(request, file, move |heard| match heard {
+            Heard::Progress(task, share) if shows_progress => self.progress.set(Some((task, share))),
+            Heard::Progress(..) => {}
+            Heard::Done(reply) => done(reply),
+        })
+    }
+
+    pub(super) fn ask(self) {
+        let request = self.request(self.work.read_value().ask);
+        if request.document.source == Source::None {
+            return self.settle();
+        }
+        self.busy.set(true);
+        let mut work = self.work.write_value();
+        work.findings.take().into_iter().for_each(remote::cancel);
+        if let Some((id, running)) = &work.running {
+            // A file being read is still needed, and a drag must show some of its steps. Other jobs give way.
+            let is_reading = running.source != self.page.read_untracked().document.source;
+            if running.source == request.document.source && (is_reading || running.edits != request.document.edits) {
+                work.outdated = true;
+                return;
+            }
+            remote::cancel(*id);
+        }
+        (work.running, work.outdated) = (None, false);
+        if request.ask == Ask::Teaser || (request.is_for_fit() && request.document.example().is_some() && !remote::is_ready()) {
+            drop(work);
+            // After the first paint, so that loading the worker does not hold it up.
+            request_animation_frame(|| set_timeout(remote::start, Duration::ZERO));
+            return self.receive(LOCAL.with_borrow_mut(|engine| finish(engine.answer_fit(&request))));
+        }
+        let document = request.document.clone();
+        work.running = Some((self.send(request, move |reply| self.receive(reply)), document));
+    }
+
+    fn receive(self, reply: Reply) {
+        self.work.write_value().running = None;
+        match reply {
+            Reply::Page(page) => self.show(*page),
+            Reply::Refused(message) => {
+                self.go_back();
+                self.refuse(message);
+            }
+            Reply::Findings(_) | Reply::File { .. } => unreachable!("a page was asked for"),
+        }
+    }
+
+    fn show(self, mut page: Page) {
+        let (document, large) = (page.document.clone(), page.large);
+        let (same_data, same_tab) = self.page.with_untracked(|old| (old.document.source == document.source, old.document.settings.tab() == document.settings.tab()));
+        let outdated = {
+            let mut work = self.work.write_value();
+            self.history.write().record(&work.recorded, &document, work.gesture.as_deref());
+            work.recorded = document.clone();
+            work.new_data &= work.outdated;
+            work.outdated
+        };
+        if !same_data {
+            self.selected.set(Vec::new());
+            self.hovered.set(None);
+        }
+        if large || !same_data || !same_tab {
+            self.findings.set(Vec::new());
+        }
+        let cards = page.cards.take();
+        let has_findings = cards.is_some() && document.settings.tab() == Tab::Fit && self.work.read_value().ask == Ask::Page;
+        self.stale.set(cards.is_none());
+        if cards.is_some() || !same_data || !same_tab {
+            self.cards.set(cards.unwrap_or_default());
+        }
+        self.page.set(page);
+        if outdated {
+            return self.ask();
+        }
+        self.document.set(document);
+        self.settle();
+        if has_findings && !self.dragging.get_untracked() {
+            let revision = self.revision.get_untracked();
+            let delay = if large { FINDINGS_DELAY } else { Duration::ZERO };
+            request_animation_frame(move || set_timeout(move || self.find(revision), delay));
+        }
+    }
+
+    fn find(self, revision: u32) {
+        if self.revision.get_untracked() == revision && !self.busy.get_untracked() {
+            let show = move |reply| self.findings.set(if let Reply::Findings(blocks) = reply { blocks } else { Vec::new() });
+            let id = self.send(self.request(Ask::Findings), show);
+            self.work.write_value().findings = Some(id);
+        }
+    }
+
+    /// Drops what was asked since the last answer.
+    fn go_back(self) {
+        let shown = self.page.read_untracked().document.clone();
+        self.work.update_value(|work| (work.recorded, work.new_data, work.outdated) = (shown.clone(), false, false));
+        self.document.set(shown);
+    }
+
+    pub fn cancel(self) {
+        self.work.update_value(|work| work.running.take().map(|(id, _)| id).into_iter().chain(work.exports.drain(..)).for_each(remote::cancel));
+        self.go_back();
+        self.settle();
+    }
+
+    /// Ends a drag, and asks for the fit at full precision.
+    pub fn release(self) {
+        let gesture = self.work.read_value().gesture.clone();
+        self.dragging.set(false);
+        self.go(self.document.get_untracked(), gesture.as_deref());
+    }
+
+    /// Asks for the part of the sheet that starts at this row and column.
+    pub fn scroll_to(self, corner: (usize, usize)) {
+        if std::mem::replace(&mut self.work.write_value().corner, corner) != corner {
+            self.ask();
+        }
+    }
+
+    pub fn export(self, format: Export) {
+        let save = move |reply| {
+            self.progress.set(None);
+            match reply {
+                Reply::File { name, text } => browser::download(&name, &text).unwrap_or_else(|_| self.refuse(format!("The browser would not save {name}."))),
+                Reply::Refused(message) => self.refuse(message),
+                Reply::Page(_) | Reply::Findings(_) => unreachable!("a file was asked for"),
+            }
+        };
+        let id = self.send(self.request(Ask::Export(format)), save);
+        self.work.write_value().exports.push(id);
+    }
+}

@@ -1,0 +1,150 @@
+//! A document being worked on, and the engine's latest answer to it.
+
+mod address;
+mod asking;
+mod opening;
+mod remote;
+
+pub use address::follow_address;
+
+use leastwise::data::RowId;
+use leastwise::document::{Change, Document, History};
+use leastwise::engine::{Ask, Page};
+use leastwise::view::{Block, Card};
+use leptos::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Session {
+    /// What the user asked for. It runs ahead of `page` while an answer is on its way.
+    pub document: RwSignal<Document>,
+    pub history: RwSignal<History>,
+    /// The latest answer, without its cards.
+    pub page: RwSignal<Page>,
+    pub cards: RwSignal<Vec<Card>>,
+    /// The cards are those of the last model that worked.
+    pub stale: RwSignal<bool>,
+    pub findings: RwSignal<Vec<Block>>,
+    /// Why the last thing tried was not done.
+    pub refusal: RwSignal<Option<String>>,
+    /// A linked document whose file has yet to be opened.
+    pub awaited: RwSignal<Option<Document>>,
+    pub busy: RwSignal<bool>,
+    pub revision: RwSignal<u32>,
+    pub progress: RwSignal<Option<(String, f64)>>,
+    pub hovered: RwSignal<Option<RowId>>,
+    /// In ascending order.
+    pub selected: RwSignal<Vec<RowId>>,
+    pub dragging: RwSignal<bool>,
+    work: StoredValue<asking::Work>,
+    /// Every file opened in this visit, so that undo can go back to it. A file's serial is its place, from 1.
+    files: StoredValue<Vec<web_sys::File>, LocalStorage>,
+}
+
+pub fn use_session() -> Session {
+    expect_context()
+}
+
+impl Session {
+    /// `ask` is what it wants of the engine: a page, or the start page's plot.
+    pub fn provide(ask: Ask) -> Self {
+        let session = Self {
+            document: Default::default(),
+            history: Default::default(),
+            page: Default::default(),
+            cards: Default::default(),
+            stale: Default::default(),
+            findings: Default::default(),
+            refusal: Default::default(),
+            awaited: Default::default(),
+            busy: Default::default(),
+            revision: Default::default(),
+            progress: Default::default(),
+            hovered: Default::default(),
+            selected: Default::default(),
+            dragging: Default::default(),
+            work: StoredValue::new(asking::Work::new(ask)),
+            files: StoredValue::new_local(Vec::new()),
+        };
+        provide_context(session);
+        session
+    }
+
+    /// Steps with the same `gesture` are undone as one.
+    pub fn go(self, document: Document, gesture: Option<&str>) {
+        self.work.write_value().gesture = gesture.map(String::from);
+        self.refusal.set(None);
+        self.document.set(document);
+        self.ask();
+    }
+
+    pub fn change(self, changes: impl IntoIterator<Item = Change>) {
+        self.go(self.document.with_untracked(|document| document.with(changes)), None);
+    }
+
+    /// One step of a gesture, such as a keystroke or a part of a drag.
+    pub fn adjust(self, gesture: &str, change: Change) {
+        self.go(self.document.with_untracked(|document| document.with([change])), Some(gesture));
+    }
+
+    pub fn refuse(self, message: String) {
+        self.refusal.set(Some(message));
+        self.settle();
+    }
+
+    /// Marks the latest input as answered.
+    pub fn settle(self) {
+        self.busy.set(false);
+        self.progress.set(None);
+        self.revision.update(|revision| *revision += 1);
+    }
+
+    /// Takes a step of [`History::undo`] or [`History::redo`].
+    pub fn travel(self, step: fn(&mut History, &Document) -> Option<Document>) {
+        let destination = step(&mut self.history.write(), &self.work.read_value().recorded);
+        if let Some(document) = destination {
+            self.work.write_value().recorded = document.clone();
+            self.go(document, None);
+        }
+    }
+
+    pub fn select(self, mut rows: Vec<RowId>) {
+        rows.sort_unstable();
+        rows.dedup();
+        if rows == *self.selected.read_untracked() {
+            return;
+        }
+        self.selected.set(rows);
+        // Plots of large data merge rows, and must be told which to keep apart.
+        if self.page.read_untracked().large {
+            self.ask();
+        }
+    }
+
+    /// A click on a row: alone it selects just that row, or nothing if that is selected; `extend` keeps the others.
+    pub fn pick(self, row: RowId, extend: bool) {
+        let mut rows = self.selected.get_untracked();
+        let was_picked = if extend { rows.contains(&row) } else { rows == [row] };
+        rows.retain(|&other| extend && other != row);
+        rows.extend((!was_picked).then_some(row));
+        self.select(rows);
+    }
+
+    pub fn is_selected(self, row: RowId) -> bool {
+        self.selected.read().binary_search(&row).is_ok()
+    }
+
+    /// Whether the selected rows are all excluded.
+    pub fn selection_is_excluded(self) -> bool {
+        let (document, selected) = (self.document.read(), self.selected.read());
+        document.excluded.iter().filter(|row| selected.binary_search(row).is_ok()).count() == selected.len()
+    }
+
+    pub fn toggle_exclusion(self) {
+        self.change([Change::Exclude(self.selected.get_untracked(), !untrack(|| self.selection_is_excluded()))]);
+    }
+
+    pub fn row_name(self, row: RowId) -> String {
+        let name = self.page.with(|page| page.row_names.iter().find(|(id, name)| *id == row && !name.is_empty()).map(|(_, name)| name.clone()));
+        name.unwrap_or_else(|| format!("Row {row}"))
+    }
+}

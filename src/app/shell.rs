@@ -1,0 +1,138 @@
+//! What every page shares: the header, and data that is dropped or pasted anywhere.
+
+use crate::browser::is_within;
+use crate::look::Look;
+use crate::pages;
+use crate::session::{Session, follow_address};
+use leastwise::document::{History, Route, Source};
+use leastwise::engine::{Ask, Export};
+use leptos::ev;
+use leptos::prelude::*;
+use web_sys::{DataTransfer, File};
+
+/// Opens a file from any page.
+#[derive(Clone, Copy)]
+pub struct Opener {
+    session: Session,
+    route: RwSignal<Route>,
+}
+
+impl Opener {
+    pub fn open(self, file: File) {
+        self.session.open_file(file);
+        self.route.maybe_update(|route| std::mem::replace(route, Route::Analyze) != Route::Analyze);
+    }
+
+    /// A file, or else text of more than one line.
+    fn take(self, transfer: Option<DataTransfer>) -> Option<()> {
+        let transfer = transfer?;
+        let text = transfer.get_data("text/plain").ok().filter(|text| text.trim().contains(['\n', '\r']));
+        // Cells copied from a spreadsheet come with a picture of themselves, so text comes first.
+        let file = transfer.files().and_then(|files| files.get(0)).filter(|file| text.is_none() || !file.type_().starts_with("image/"));
+        self.open(file.or_else(|| Some(crate::browser::pasted(&text?)))?);
+        Some(())
+    }
+}
+
+/// Returns whether a file is being held over the page.
+fn accept_data(opener: Opener) -> RwSignal<bool> {
+    let hovering = RwSignal::new(false);
+    let has_files = |event: &ev::DragEvent| event.data_transfer().is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0));
+    window_event_listener(ev::dragover, move |event| {
+        if has_files(&event) {
+            event.prevent_default();
+            hovering.set(true);
+        }
+    });
+    window_event_listener(ev::dragleave, move |event| hovering.set(hovering.get_untracked() && event.related_target().is_some()));
+    window_event_listener(ev::drop, move |event| {
+        hovering.set(false);
+        if has_files(&event) {
+            event.prevent_default();
+            opener.take(event.data_transfer());
+        }
+    });
+    window_event_listener(ev::paste, move |event| {
+        if !event.default_prevented() && !is_within(&event, "input:not([type=file]), textarea") {
+            opener.take(event.clipboard_data());
+        }
+    });
+    hovering
+}
+
+fn shortcuts(session: Session, route: RwSignal<Route>) {
+    window_event_listener(ev::keydown, move |event| {
+        if route.get_untracked() != Route::Analyze || is_within(&event, "input:not(.formula, [type=file]), textarea") {
+            return;
+        }
+        match (event.ctrl_key() || event.meta_key(), event.shift_key(), event.key().to_lowercase().as_str()) {
+            (true, false, "z") => session.travel(History::undo),
+            (true, true, "z") | (true, false, "y") => session.travel(History::redo),
+            (false, _, "escape") => session.select(Vec::new()),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+}
+
+fn export_menu(session: Session) -> AnyView {
+    let open = RwSignal::new(false);
+    let close = window_event_listener(ev::click, move |event| open.set(open.get_untracked() && is_within(&event, ".menu > button")));
+    on_cleanup(|| close.remove());
+    let item = move |label: &'static str, format| view! { <button on:click=move |_| session.export(format)>{label}</button> };
+    view! {
+        <div class="menu" on:keydown=move |event| open.set(open.get() && event.key() != "Escape")>
+            <button class="primary" aria-expanded=move || open.get().to_string() on:click=move |_| open.set(!open.get())>
+                "Export"
+            </button>
+            <div class="menu-items" hidden=move || !open.get()>
+                {item("Results (JSON)", Export::Report)}
+                {item("Data (CSV)", Export::Data)}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn tools(session: Session) -> AnyView {
+    view! {
+        <button disabled=move || !session.history.read().can_undo() on:click=move |_| session.travel(History::undo)>"Undo"</button>
+        <button disabled=move || !session.history.read().can_redo() on:click=move |_| session.travel(History::redo)>"Redo"</button>
+        {export_menu(session)}
+    }
+    .into_any()
+}
+
+pub fn shell() -> impl IntoView {
+    let (look, session) = (Look::provide(), Session::provide(Ask::Page));
+    let route = follow_address(session);
+    let opener = Opener { session, route };
+    provide_context(opener);
+    shortcuts(session, route);
+    let hovering = accept_data(opener);
+    let current = move |own: Route| move || (route.get() == own).then_some("page");
+    let has_tools = Memo::new(move |_| route.get() == Route::Analyze && session.page.read().document.source != Source::None);
+    let page = move |route: Route| match route {
+        Route::Start => pages::start(),
+        Route::Examples => pages::gallery(),
+        Route::Analyze => pages::analyze(),
+    };
+    view! {
+        <header class="top">
+            <a class="brand" href="#/">"Leastwise"</a>
+            <nav aria-label="Pages">
+                <a href=move || session.page.read().document.link() aria-current=current(Route::Analyze)>"Analyze"</a>
+                <a href="#/examples" aria-current=current(Route::Examples)>"Examples"</a>
+            </nav>
+            <div class="tools">
+                <button class="theme" aria-label="Dark theme" title="Light or dark" aria-pressed=move || look.dark.get().to_string()
+                    on:click=move |_| look.dark.set(!look.dark.get())></button>
+                {move || has_tools.get().then(|| tools(session))}
+            </div>
+        </header>
+        <main aria-busy=move || session.busy.get().to_string() data-revision=move || session.revision.get()>
+            <For each=move || [route.get()] key=|route| *route as u8 children=page />
+        </main>
+        <div class="drop" hidden=move || !hovering.get()>"Drop the file to open it"</div>
+    }
+}
