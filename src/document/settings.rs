@@ -20,7 +20,7 @@ pub mod key {
         TERM = "term", PAGE = "page", ORDER = "order", SORT = "sort", AGAINST = "against", SHAPE = "shape",
         POWERS = "powers", VARIANCE = "variance", LAGS = "lags", SERIAL = "serial", WITHOUT = "without",
         NULL = "null", TAIL = "tail", ALPHA = "alpha", DRAWS = "draws", SEED = "seed", SPLIT = "split",
-        SPLIT_AT = "split_at", CURVE = "curve", DF = "df", DF2 = "df2", FIND = "find", GIVEN = "given", SIDE = "side",
+        SPLIT_AT = "split_at", CURVE = "curve", DF = "df", DF2 = "df2", FIND = "find", GIVEN = "given", AREA = "area", SIDE = "side",
         CASES = "cases", AT_VALUES = "at", TURN = "turn", VARIABLE = "variable", BY = "by", METHOD = "method",
         BEFORE = "before", FOCUS = "focus", COLUMN = "column", NAME = "name", EXPRESSION = "expression",
     );
@@ -115,6 +115,11 @@ impl Settings {
 
     pub fn level(&self) -> Result<f64, String> {
         self.share(key::LEVEL, "The confidence level", 0.95)
+    }
+
+    /// The significance level of a test.
+    pub fn alpha(&self) -> Result<f64, String> {
+        self.share(key::ALPHA, "α", 0.05)
     }
 
     pub fn errors(&self) -> Result<Errors, String> {

@@ -130,7 +130,7 @@ impl<F: Files> Engine<F> {
             (_, _, Err(_)) | (_, Tab::Fit, _) => None,
             (_, Tab::Check, Ok(scene)) => Some(screen::check::cards(scene).await),
             (_, Tab::Test, Ok(scene)) => Some(screen::test::cards(scene).await),
-            (_, Tab::Predict, Ok(scene)) => Some(screen::predict::cards(scene).await),
+            (_, Tab::Predict, Ok(scene)) => Some(screen::predict::cards(scene)),
         };
         page(subject, &scene, cards)
     }

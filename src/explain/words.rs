@@ -42,32 +42,31 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
     let variables: Vec<&Expr> = formula.variables().into_iter().filter(uses).collect();
     let logged = variables.iter().all(|expr| transform(expr).is_some_and(|transform| transform.is_log()));
     let straight = variables.len() == 1 && (logged || *variables[0].bare() == input.expr || matches!(variables[0].as_call(), Some(("scale", inner)) if *inner == input.expr));
-    let (mut from, mut to) = (model.typical_case(), model.typical_case());
+    let (mut from, mut to) = (input.typical, input.typical);
     let (name, start) = (column.phrase(), column.brief(input.typical));
     let difference = match input.groups.as_deref() {
         Some(&[first, second, ..]) => {
-            (from[at], to[at]) = (first, second);
+            (from, to) = (first, second);
             format!("where {name} is {} and not {}", column.text(second), column.text(first))
         }
         Some(_) => return None,
         None if logged => {
-            to[at] *= 1.1;
+            to *= 1.1;
             format!("where {name} is 10% higher")
         }
         None => {
             // One unit, unless that is a negligible or an enormous share of the range.
             let power = ((input.range.1 - input.range.0) / 2.0).log10().floor();
             let step = if (-1.0..2.0).contains(&power) || !power.is_finite() { 1.0 } else { 10f64.powf(power - f64::from(power > 2.0)) };
-            (from[at], to[at]) = (input.typical - step / 2.0, input.typical + step / 2.0);
+            (from, to) = (input.typical - step / 2.0, input.typical + step / 2.0);
             format!("where {name} is {} higher{}", amount(step, column), if straight { String::new() } else { format!(", near its mean of {start}") })
         }
     };
-    let [Some(before), Some(after)] = &inference.predict(&[from, to])[..] else { return None };
-    let estimate = inference.contrast(&[(1.0, after), (-1.0, before)]);
+    let estimate = inference.difference(&model.typical_case(), at, from, to)?;
     if input.groups.is_none() && !straight && estimate.value == 0.0 {
         return None;
     }
-    let joint = |other: &Expr| formula.terms.iter().any(|term| term.iter().any(|expr| uses(&expr)) && term.iter().any(|expr| expr.inputs().contains(&other)));
+    let joint = |other: &Expr| formula.joins(&input.expr, other);
     let others = || model.inputs().iter().filter(|other| other.expr != input.expr);
     let fixed: Vec<&str> = others().filter(|other| !joint(&other.expr)).map(|other| other.column.phrase()).collect();
     let mut among: Vec<String> = others().filter(|other| joint(&other.expr)).map(|other| format!("{} {}", other.column.phrase(), other.column.brief(other.typical))).collect();

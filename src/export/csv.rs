@@ -4,10 +4,11 @@ use crate::data::{Kind, Table};
 use crate::numeric::pace::pause;
 use std::fmt::Write;
 
-/// Text that a spreadsheet would run as a formula gets a leading apostrophe.
-fn push_text(out: &mut String, text: &str) {
+/// Text as one cell. If a spreadsheet would run it as a formula, it gets a leading apostrophe.
+pub fn spreadsheet_text(text: &str) -> String {
     let runs = text.starts_with(['=', '+', '-', '@']) && text.len() > 1 && text.parse::<f64>().is_err();
-    let _infallible = write!(out, "\"{}{}\"", if runs { "'" } else { "" }, text.replace('"', "\"\""));
+    let text = if runs { format!("'{text}") } else { text.into() };
+    if text.contains(['"', ',', ';', '\t', '\r', '\n']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
 /// UTF-8 with a byte order mark, which Excel needs; numbers keep every digit.
@@ -15,7 +16,7 @@ pub async fn csv(table: &Table, rows: &[u32]) -> String {
     let mut out = String::from('\u{feff}');
     let separator = |at: usize| if at + 1 == table.columns.len() { "\r\n" } else { "," };
     for (at, name) in table.names().enumerate() {
-        push_text(&mut out, name);
+        out += &spreadsheet_text(name);
         out += separator(at);
     }
     for (done, &row) in rows.iter().enumerate() {
@@ -24,7 +25,7 @@ pub async fn csv(table: &Table, rows: &[u32]) -> String {
                 (value, _) if !value.is_finite() => out += if table.columns.len() == 1 { "NA" } else { "" },
                 (value, Kind::Number) => _ = if (1e-5..1e16).contains(&value.abs()) || value == 0.0 { write!(out, "{value}") } else { write!(out, "{value:e}") },
                 (value, Kind::Date) => out += &column.text(value),
-                (value, _) => push_text(&mut out, &column.text(value)),
+                (value, _) => out += &spreadsheet_text(&column.text(value)),
             }
             out += separator(at);
         }

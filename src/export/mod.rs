@@ -3,5 +3,5 @@
 mod csv;
 mod report;
 
-pub use csv::csv;
+pub use csv::{csv, spreadsheet_text};
 pub use report::report;

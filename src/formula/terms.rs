@@ -63,6 +63,11 @@ impl Formula {
         distinct(self.terms.iter().flatten())
     }
 
+    /// Whether some term uses both inputs, so that the effect of one depends on the other.
+    pub fn joins(&self, a: &Expr, b: &Expr) -> bool {
+        self.terms.iter().any(|term| [a, b].iter().all(|input| term.iter().any(|expr| expr.inputs().contains(input))))
+    }
+
     /// What must be given to predict a new case.
     pub fn inputs(&self) -> Vec<&Expr> {
         distinct(self.variables().into_iter().flat_map(Expr::inputs))

@@ -2,6 +2,7 @@
 
 mod bootstrap;
 mod covariance;
+mod effects;
 mod inference;
 mod inputs;
 mod least_squares;
@@ -10,6 +11,7 @@ mod summary;
 
 pub use bootstrap::{Resampled, bootstrap, permute};
 pub use covariance::{Covariance, Errors};
+pub use effects::{Turn, varied};
 pub use inference::{Estimate, Inference, Prediction, Test};
 pub use inputs::{Case, Input};
 pub use least_squares::{Effort, Fit, Redundancy};

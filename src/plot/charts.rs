@@ -4,25 +4,48 @@ use super::{Axis, Ink, Mark, Plot, Point, Points, Scale, Stroke, round_step};
 use crate::data::RowId;
 use crate::numeric::{Distribution, display, sample};
 
-/// Counts in round bins that include their upper edge, as R's. Also gives the bins' width.
+/// Round bins that include their upper edge, as R's.
+#[derive(Clone, Copy, Debug)]
+pub struct Bins {
+    start: f64,
+    width: f64,
+    pub count: usize,
+}
+
+impl Bins {
+    pub fn over(values: &[f64]) -> Self {
+        let ((low, high), n) = (sample::range(values.iter().copied()), values.len() as f64);
+        let (low, high) = if low <= high { (low.max(-1e307), high.min(1e307)) } else { (0.0, 0.0) };
+        let whole = values.iter().all(|value| value.fract() == 0.0);
+        let rough = (high - low) / (2.4 * n.cbrt()).clamp(6.0, 60.0);
+        let width = if rough > 1e-13 * high.abs() { round_step(if whole { rough.max(1.0) } else { rough }) } else { round_step(high.abs().max(10.0) / 10.0) };
+        // A bin for each whole number stands over that number.
+        let start = if whole && width == 1.0 { low - 0.5 } else { (low / width).floor() * width };
+        Self { start, width, count: Self { start, width, count: 200 }.of(high) + 1 }
+    }
+
+    pub fn of(self, value: f64) -> usize {
+        (((value - self.start) / self.width - 1e-7).ceil() as usize).clamp(1, self.count) - 1
+    }
+
+    /// The lower edge of a bin. Counting in widths keeps an edge at 0 exactly there.
+    pub fn edge(self, at: usize) -> f64 {
+        ((2.0 * self.start / self.width).round() / 2.0 + at as f64) * self.width
+    }
+}
+
+/// Also gives the bins' width.
 pub fn histogram(values: &[f64], axis: impl FnOnce((f64, f64)) -> Axis) -> (Plot, f64) {
-    let ((low, high), n) = (sample::range(values.iter().copied()), values.len() as f64);
-    let (low, high) = if low <= high { (low, high) } else { (0.0, 0.0) };
-    let whole = values.iter().all(|value| value.fract() == 0.0);
-    let rough = (high - low) / (2.4 * n.cbrt()).clamp(6.0, 60.0);
-    let width = if rough > 1e-13 * high.abs() { round_step(if whole { rough.max(1.0) } else { rough }) } else { round_step(high.abs().max(10.0) / 10.0) };
-    // A bin for each whole number stands over that number.
-    let start = if whole && width == 1.0 { low - 0.5 } else { (low / width).floor() * width };
-    let bin = |value: f64| (((value - start) / width - 1e-7).ceil() as usize).max(1) - 1;
-    let mut counts = vec![0.0; bin(high) + 1];
-    values.iter().filter(|value| value.is_finite()).for_each(|&value| counts[bin(value)] += 1.0);
-    let edge = |at: usize| start + at as f64 * width;
+    let bins = Bins::over(values);
+    let mut counts = vec![0.0; bins.count];
+    values.iter().filter(|value| value.is_finite()).for_each(|&value| counts[bins.of(value)] += 1.0);
+    let edge = |at: usize| bins.edge(at);
     let tallest = (0..counts.len()).fold(0, |best, at| if counts[at] > counts[best] { at } else { best });
-    let x = axis((start, edge(counts.len())));
+    let x = axis((edge(0), edge(counts.len())));
     let [from, to] = [tallest, tallest + 1].map(|at| display::trimmed(edge(at), 5));
     let description = format!("Histogram of {}. The most frequent values are from {from} to {to}.", x.title);
     let bars = counts.iter().enumerate().filter(|(_, count)| **count > 0.0).map(|(at, &count)| [(edge(at), 0.0), (edge(at + 1), count)]);
-    (Plot::new(x, Axis::from_zero("Rows", counts[tallest]).scaled(Scale::Whole), description).with(Mark::Bars(bars.collect(), Ink::Data)), width)
+    (Plot::new(x, Axis::from_zero("Rows", counts[tallest]).scaled(Scale::Whole), description).with(Mark::Bars(bars.collect(), Ink::Data)), bins.width)
 }
 
 /// Tukey's: quartiles, and whiskers to the last values within 1.5 box lengths.

@@ -9,7 +9,7 @@ mod points;
 mod raster;
 
 pub use axis::{Axis, Scale, round_step};
-pub use charts::{BoxSummary, box_plot, density, histogram, stem_and_leaf};
+pub use charts::{Bins, BoxSummary, box_plot, density, histogram, stem_and_leaf};
 pub use draw::{FINE, Palette, draw};
 pub use frame::Frame;
 pub use points::Points;

@@ -24,24 +24,34 @@ pub struct Points {
 impl Points {
     /// `point(i)` gives the i-th of `n` points' place, row and group. Rows in `keep` stay points of their own.
     pub fn gather(n: usize, point: impl Fn(usize) -> (Point, RowId, Option<u8>), (x, y): (&Axis, &Axis), keep: &[RowId]) -> Self {
+        Self::merged(n, point, (x, y), keep, 1)
+    }
+
+    /// The same for a thumbnail, which has room for fewer points.
+    pub fn sketch(n: usize, point: impl Fn(usize) -> (Point, RowId, Option<u8>), axes: (&Axis, &Axis)) -> Self {
+        Self::merged(n, point, axes, &[], 3)
+    }
+
+    fn merged(n: usize, point: impl Fn(usize) -> (Point, RowId, Option<u8>), (x, y): (&Axis, &Axis), keep: &[RowId], coarseness: usize) -> Self {
+        let cells = (CELLS.0 / coarseness, CELLS.1 / coarseness);
         let mut points = Self::default();
         let all = (0..n).map(point).filter(|((x, y), ..)| x.is_finite() && y.is_finite());
-        if n <= MOST_DRAWN {
+        if n <= MOST_DRAWN / coarseness.pow(2) {
             all.for_each(|point| points.push(point));
             return points;
         }
-        let per_unit = (CELLS.0 as f64 / (x.range.1 - x.range.0), CELLS.1 as f64 / (y.range.1 - y.range.0));
+        let per_unit = (cells.0 as f64 / (x.range.1 - x.range.0), cells.1 as f64 / (y.range.1 - y.range.0));
         let cell = |place: Point| {
             let (across, up) = (((place.0 - x.range.0) * per_unit.0) as usize, ((place.1 - y.range.0) * per_unit.1) as usize);
-            (across.min(CELLS.0 - 1), up.min(CELLS.1 - 1))
+            (across.min(cells.0 - 1), up.min(cells.1 - 1))
         };
         let mut kept: Vec<RowId> = keep.iter().copied().take(MOST_DRAWN).collect();
         kept.sort_unstable();
         // Each cell's count, and its point.
-        let mut grid = vec![(0, 0); CELLS.0 * CELLS.1];
+        let mut grid = vec![(0, 0); cells.0 * cells.1];
         for point in all {
             let (across, up) = cell(point.0);
-            let slot = &mut grid[up * CELLS.0 + across];
+            let slot = &mut grid[up * cells.0 + across];
             if !kept.is_empty() && kept.binary_search(&point.1).is_ok() {
                 points.push(point);
                 continue;

@@ -140,6 +140,11 @@ impl<'a> Scene<'a> {
         display::level(self.inference.level)
     }
 
+    /// What to say beside an F test that rests on other than classical standard errors.
+    pub fn wald_remark(&self) -> Option<String> {
+        (self.inference.errors != Errors::Classical).then(|| format!("F is a Wald test with these standard errors: {}.", self.inference.errors.label()))
+    }
+
     /// The coefficient chosen under `key` among those with an estimate; by default the first slope.
     pub fn coefficient(&self, key: &str) -> Option<usize> {
         let (kept, chosen) = (&self.model.fit.kept, self.settings().get(key));

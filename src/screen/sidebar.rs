@@ -103,10 +103,11 @@ pub fn size(subject: Subject, scene: Option<&Scene>) -> String {
     format!("{} · {}{}", counted(rows, "row"), counted(columns, "column"), used.unwrap_or_default())
 }
 
-/// Columns that could sort the rows into clusters or groups.
-pub fn grouping_columns(subject: Subject<'_>) -> impl Iterator<Item = &Column> {
+/// The column most likely to sort the rows into clusters: the category with the most levels, or else whole numbers.
+pub fn likely_clusters(subject: Subject<'_>) -> Option<&Column> {
     let is_whole = |column: &Column| column.values.iter().take(200).all(|x| x.is_nan() || x.fract() == 0.0);
-    subject.table.columns.iter().filter(move |column| is_whole(column))
+    let levels = |column: &&Column| column.levels().map(|levels| levels.len()).filter(|&levels| 2 * levels <= subject.table.rows());
+    subject.table.columns.iter().filter(|column| is_whole(column)).max_by_key(levels)
 }
 
 pub fn time_choice(subject: Subject) -> Control {
@@ -123,7 +124,7 @@ pub fn filter_field(subject: Subject) -> Control {
 
 fn errors_controls(subject: Subject) -> Vec<Control> {
     let chosen = subject.settings().errors().unwrap_or_default();
-    let cluster = grouping_columns(subject).max_by_key(|column| column.levels().map(|levels| levels.len()).filter(|&levels| 2 * levels <= subject.table.rows()));
+    let cluster = likely_clusters(subject);
     let mut kinds = vec![Errors::Classical, Errors::Robust(1), Errors::Robust(0), Errors::Robust(2), Errors::Robust(3)];
     kinds.extend(if let Errors::Clustered(_) = chosen { Some(chosen.clone()) } else { cluster.map(|column| Errors::Clustered(column.name.clone())) });
     kinds.push(if let Errors::NeweyWest(_) = chosen { chosen.clone() } else { Errors::NeweyWest(Errors::usual_lags(subject.table.rows())) });

@@ -119,6 +119,14 @@ impl Control {
         if let Self::Choice(choice) = self { Self::Choice(Choice { spread: true, ..choice }) } else { self }
     }
 
+    /// Each choice also restores the default of a setting that depended on the last.
+    pub fn clearing(mut self, key: &str) -> Self {
+        if let Self::Choice(choice) = &mut self {
+            choice.options.iter_mut().for_each(|option| option.changes.push(Change::set(key, "")));
+        }
+        self
+    }
+
     pub fn field(label: &str, value: &str, target: Target, input: Input) -> Self {
         Self::Field(Field { label: label.into(), value: value.into(), placeholder: String::new(), target, input })
     }

@@ -2,6 +2,7 @@
 
 use super::{Action, Block};
 use crate::data::RowId;
+use crate::model::Estimate;
 use crate::numeric::display;
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +62,11 @@ impl Cell {
         interval.map_or(display::NONE.into(), |(low, high)| format!("{} to {}", display::number(low), display::number(high))).into()
     }
 
+    /// Tinted by its size unless it lies on a matrix's diagonal.
+    pub fn correlation(r: Option<f64>, tinted: bool) -> Self {
+        Self { shade: Some(r.filter(|_| tinted).unwrap_or(0.0)), ..r.map_or(display::NONE.into(), |r| display::fixed(r, 3)).into() }
+    }
+
     pub fn hinted(text: impl Into<String>, hint: &str) -> Self {
         Self { hint: hint.into(), ..Self::from(text) }
     }
@@ -83,6 +89,12 @@ impl Cell {
 impl Row {
     pub fn new(heading: impl Into<Cell>, cells: impl IntoIterator<Item = Cell>) -> Self {
         Self { cells: std::iter::once(heading.into()).chain(cells).collect(), ..Self::default() }
+    }
+
+    /// A correlation with its t, p and interval.
+    pub fn correlation(heading: &str, test: Option<Estimate>) -> Self {
+        let cells = |test: Estimate| [display::fixed(test.value, 3).into(), Cell::number(test.t), Cell::p(test.p), Cell::interval(test.interval)];
+        test.map_or_else(|| Self::remark(heading, "One of the two does not vary."), |test| Self::new(heading, cells(test)))
     }
 
     /// A quiet row with a remark in place of its numbers.

@@ -55,7 +55,7 @@ fn field(field: Signal<Field>) -> AnyView {
         if is_live { session.history.write().end_gesture() } else { session.change([change(&event)]) }
     };
     let (wrapper, placeholder) = (NodeRef::<leptos::html::Div>::new(), move || field.read().placeholder.clone());
-    Effect::new(move || {
+    Effect::new(move |_| {
         let entry: HtmlElement = wrapper.get()?.query_selector(".entry").ok()??.unchecked_into();
         // An answer that is out of date must not undo what has been typed since.
         let (value, is_ahead) = (field.read().value.clone(), session.busy.get() || (typing.get_value() && has_focus(&entry)));

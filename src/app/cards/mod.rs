@@ -105,9 +105,8 @@ pub fn blocks(blocks: Signal<Vec<Block>>) -> AnyView {
 
 fn card(card: Memo<Card>) -> AnyView {
     let (session, id, node) = (use_session(), card.read().id.clone(), NodeRef::<leptos::html::Section>::new());
-    if session.page.read().document.settings.get(key::FOCUS) == id {
-        node.on_load(|card| request_animation_frame(move || card.scroll_into_view()));
-    }
+    let is_focus = Memo::new(move |_| session.page.read().document.settings.get(key::FOCUS) == card.read().id);
+    Effect::new(move |_| node.get().filter(|_| is_focus.get()).map(|card| request_animation_frame(move || card.scroll_into_view())));
     let class = move || match card.read().width {
         Width::Half => "card",
         Width::Full => "card full",

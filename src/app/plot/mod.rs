@@ -65,7 +65,7 @@ pub fn figure(plot: Signal<Plot>, height: Option<Height>) -> AnyView {
         let ((x, y), size) = (axes.get(), size.get());
         Frame::new(x, y, size, if height.is_none() { 8.0 } else { (9.5 + size.0 / 150.0).clamp(12.0, 15.0).round() })
     });
-    Effect::new(move || {
+    Effect::new(move |_| {
         look.sharpness.track();
         let canvas = canvas.get().filter(|_| size.get().0 > 0.0)?;
         canvas::paint(&canvas, &plot.read(), &frame.read(), &look.palette.read())

@@ -8,7 +8,7 @@ mod remote;
 pub use address::follow_address;
 
 use leastwise::data::RowId;
-use leastwise::document::{Change, Document, History};
+use leastwise::document::{Change, Document, History, Tab};
 use leastwise::engine::{Ask, Page};
 use leastwise::view::{Block, Card};
 use leptos::prelude::*;
@@ -114,8 +114,8 @@ impl Session {
             return;
         }
         self.selected.set(rows);
-        // Plots of large data merge rows, and must be told which to keep apart.
-        if self.page.read_untracked().large {
+        // Plots of large data merge rows, and must be told which to keep apart. Check refits without them.
+        if self.page.with_untracked(|page| page.large || page.document.settings.tab() == Tab::Check) {
             self.ask();
         }
     }

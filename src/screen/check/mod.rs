@@ -1,1 +1,114 @@
-pub async fn cards(_: &super::Scene<'_>) -> Vec<crate::view::Card> { Vec::new() }
+//! The Check tab: a card for each assumption, two cautions, and the rows one by one.
+
+mod collinearity;
+mod independence;
+mod influence;
+mod linearity;
+mod normality;
+mod remedy;
+mod variance;
+
+use super::Scene;
+use super::fit::{coefficient_row, estimate_cells};
+use crate::diagnose::{Auxiliary, smooth};
+use crate::explain::{Topic, Verdict};
+use crate::model::{Estimate, Test};
+use crate::numeric::{Applies, Distribution, display, norm};
+use crate::plot::{Ink, Mark, Plot, Stroke};
+use crate::view::{Block, Card, Cell, Grid, Row, Stat, Tone, strong};
+
+fn title(topic: Topic) -> &'static str {
+    match topic {
+        Topic::Linearity => "Linearity",
+        Topic::Variance => "Constant variance",
+        Topic::Independence => "Independence",
+        Topic::Normality => "Normality",
+        Topic::Collinearity => "Collinearity",
+        Topic::Influence => "Influence",
+    }
+}
+
+fn verdict_block(verdict: Verdict) -> Block {
+    let headline = if verdict.headline.is_empty() { String::new() } else { strong(verdict.headline) };
+    Block::Notice(verdict.tone, format!("{headline} {}", verdict.detail).trim().into(), Vec::new())
+}
+
+/// A row of a table of tests, or why the test does not apply.
+fn test_row(name: &str, test: Applies<Test>) -> Row {
+    match test {
+        Ok(Test { statistic, p, distribution }) => {
+            Row::new(name, [Cell::number(statistic), distribution.map_or(String::new(), |distribution| distribution.to_string()).into(), Cell::p(p)])
+        }
+        Err(because) => Row::remark(name, because),
+    }
+}
+
+fn auxiliary_row(name: &str, auxiliary: &Applies<Auxiliary>) -> Row {
+    test_row(name, auxiliary.as_ref().map(|auxiliary| auxiliary.test).map_err(Clone::clone))
+}
+
+fn tests(topic: Topic, rows: impl IntoIterator<Item = Row>) -> Block {
+    Grid::new(&format!("Tests of {}", title(topic).to_lowercase()), ["Test", "Statistic", "Compared with", "p"], rows).into()
+}
+
+/// The second regression that a test rests on, in a fold.
+fn working(scene: &Scene, id: &str, name: &str, auxiliary: &Applies<Auxiliary>) -> Option<Block> {
+    let Auxiliary { response, labels, fit, test } = auxiliary.as_ref().ok()?;
+    let content = || {
+        let estimate = |j: usize| {
+            let se = fit.sigma().zip(fit.weights_of(j)).map(|(sigma, weights)| sigma * norm(weights));
+            Some(Estimate::new(fit.estimates[j]?, se, Distribution::T(fit.df() as f64), None))
+        };
+        let rows = labels.iter().enumerate().map(|(j, label)| coefficient_row(label, estimate(j), estimate_cells));
+        let stats = vec![
+            Stat::new("n", display::count(fit.n), ""),
+            Stat::new("R²", fit.r_squared().map_or(display::NONE.into(), display::share), ""),
+            Stat::new("Residual sum of squares", display::optional(fit.anova().residual.0), ""),
+            Stat::new(test.distribution.map(|distribution| distribution.to_string()).unwrap_or_default(), display::number(test.statistic), ""),
+        ];
+        let grid = Grid::new(&format!("Regression behind {name}"), ["Term", "Estimate", "Std. error", "t", "p"], rows);
+        vec![Block::Aside(format!("The response here is {response}.")), grid.into(), Block::Stats(stats)]
+    };
+    Some(Block::Fold(format!("The regression behind {name}"), id.into(), scene.settings().is_open(id).then(content)))
+}
+
+fn with_smoother(mut plot: Plot, x: &[f64], y: &[f64]) -> Plot {
+    let curve = smooth(x, y);
+    plot.legend.extend((!curve.is_empty()).then(|| ("smoother".into(), Ink::Residual, Some(Stroke::Bold))));
+    plot.with(Mark::Line(curve, Ink::Residual, Stroke::Bold))
+}
+
+async fn card(scene: &Scene<'_>, topic: Topic) -> Card {
+    let verdict = topic.verdict(&scene.inference, scene.time_order.as_deref()).await;
+    let badge = match verdict.tone {
+        Tone::Calm => "Nothing found",
+        Tone::Caution => "Look at this",
+        Tone::Neutral if verdict.headline.is_empty() => "No verdict",
+        Tone::Neutral => "Worth knowing",
+    };
+    let (badge, mut blocks) = (Some((verdict.tone, badge.into())), vec![verdict_block(verdict)]);
+    blocks.extend(match topic {
+        Topic::Collinearity => collinearity::blocks(scene),
+        _ if scene.model.has_residuals().is_err() => Vec::new(),
+        Topic::Linearity => linearity::blocks(scene).await,
+        Topic::Variance => variance::blocks(scene).await,
+        Topic::Independence => independence::blocks(scene).await,
+        Topic::Normality => normality::blocks(scene),
+        Topic::Influence => influence::blocks(scene).await,
+    });
+    Card { badge, ..Card::new(topic.id(), title(topic), blocks) }
+}
+
+pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
+    let mut cards = Vec::from_iter(remedy::before_and_after(scene).await);
+    for topic in [Topic::Linearity, Topic::Variance, Topic::Independence, Topic::Normality, Topic::Collinearity, Topic::Influence] {
+        crate::numeric::pace::pause("Checking", cards.len(), 7).await;
+        cards.push(card(scene, topic).await);
+    }
+    let exogeneity = "The errors must also be unrelated to the predictors. No plot or test here can check that: least squares makes the \
+        residuals uncorrelated with every predictor, whatever the errors do. Ask how the data arose. Is a cause of the response left out \
+        that goes with a predictor? Could the response affect a predictor? Is a predictor badly measured? Any of these biases the slopes.";
+    cards.push(Card::new("exogeneity", "Exogeneity cannot be read from residuals", vec![Block::Text(exogeneity.into())]).wide());
+    cards.push(influence::row_table(scene));
+    cards
+}

@@ -4,7 +4,7 @@ mod scatter;
 mod tables;
 
 pub use scatter::{Scatter, added_variable};
-pub use tables::{coefficient_row, estimate_cells};
+pub use tables::{coefficient_row, coefficients, estimate_cells};
 
 use super::Scene;
 use crate::data::Column;
@@ -73,7 +73,7 @@ pub fn result(scene: &Scene, earlier: Option<&Scene>) -> Card {
     let mut blocks = vec![
         Block::Math(explain::equation(model, &model.fit.estimates)),
         Block::Text(sentences(scene, &Scatter::new(scene))),
-        tables::coefficients(scene),
+        coefficients(&scene.inference, "Coefficients"),
         Block::Stats(tables::statistics(scene)),
     ];
     blocks.extend(remarks(scene));

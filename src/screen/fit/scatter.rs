@@ -114,6 +114,13 @@ impl<'a> Scatter<'a> {
         if groups.get(at) == Some(&value) { self.slot(at, colour.into()) + 0.45 * jitter / colours as f64 } else { f64::NAN }
     }
 
+    /// Where a case stands across the plot.
+    pub fn place_of(&self, case: &Case) -> f64 {
+        let Some(x) = self.x else { return self.scene.model.row_id(self.scene.model.fit.n / 2).into() };
+        let colour = self.group.zip(self.colour_groups()).map_or(0, |(group, groups)| place(groups, case[group]));
+        self.x_groups().map_or(case[x], |groups| self.slot(place(groups, case[x]), colour))
+    }
+
     /// The middle of one colour's rows within one group on the axis.
     fn slot(&self, at: usize, colour: usize) -> f64 {
         let colours = self.colour_groups().map_or(1, <[f64]>::len) as f64;

@@ -1,6 +1,6 @@
 //! The tables of a fit.
 
-use crate::model::{Errors, Estimate};
+use crate::model::{Errors, Estimate, Inference};
 use crate::numeric::display::{self, NONE, optional, share};
 use crate::screen::Scene;
 use crate::view::{Block, Cell, Grid, Row, Stat};
@@ -26,22 +26,22 @@ fn head() -> [Cell; 5] {
     ]
 }
 
-pub fn coefficients(scene: &Scene) -> Block {
-    let (model, mut rows, mut term) = (scene.model, Vec::new(), None);
+pub fn coefficients(inference: &Inference, name: &str) -> Block {
+    let (model, mut rows, mut term) = (inference.model, Vec::new(), None);
     for j in 0..model.fit.estimates.len() {
         let own = model.column_of(j).map(|column| column.term);
         if std::mem::replace(&mut term, own) != own {
             let references = model.design.references.iter().filter(|(term, _)| Some(*term) == own);
             rows.extend(references.map(|(_, label)| Row::remark(label, "reference level")));
         }
-        rows.push(coefficient_row(model.label(j), scene.inference.coefficient(j), |estimate| {
+        rows.push(coefficient_row(model.label(j), inference.coefficient(j), |estimate| {
             // Each whisker has its own scale: what it shows is how far the interval is from 0.
             let whisker = estimate.interval.map(|(low, high)| [low, estimate.value, high].map(|value| value / low.abs().max(high.abs())));
             estimate_cells(estimate).into_iter().chain([Cell { whisker, ..Cell::interval(estimate.interval) }])
         }));
     }
-    let interval = Cell::hinted(format!("{} interval", scene.level()), "Confidence interval");
-    Grid::new("Coefficients", head().into_iter().chain([interval]), rows).into()
+    let interval = Cell::hinted(format!("{} interval", display::level(inference.level)), "Confidence interval");
+    Grid::new(name, head().into_iter().chain([interval]), rows).into()
 }
 
 pub fn brief_coefficients(scene: &Scene, name: &str) -> Block {
