@@ -14,7 +14,8 @@ pub struct Look {
 }
 
 fn listen(target: &EventTarget, event: &str, action: impl Fn() + 'static) {
-    _ = target.add_event_listener_with_callback(event, Closure::<dyn Fn()>::new(action).into_js_value().unchecked_ref());
+    _ = target
+        .add_event_listener_with_callback(event, Closure::<dyn Fn()>::new(action).into_js_value().unchecked_ref());
 }
 
 /// Puts the theme in force and reads its colours.
@@ -24,11 +25,17 @@ fn themed(dark: bool) -> Option<Palette> {
     let style = window().get_computed_style(&root).ok()??;
     let colour = |name: &str| {
         let hex = style.get_property_value(&format!("--{name}")).unwrap_or_default();
-        let [_, red, green, blue] = u32::from_str_radix(hex.trim().trim_start_matches('#'), 16).unwrap_or(0).to_be_bytes();
+        let [_, red, green, blue] =
+            u32::from_str_radix(hex.trim().trim_start_matches('#'), 16).unwrap_or(0).to_be_bytes();
         [red, green, blue]
     };
     let inks = std::array::from_fn(|at| colour(&format!("ink-{at}")));
-    Some(Palette { inks, grid: colour("text"), paper: colour("paper"), font: style.get_property_value("font-family").ok()? })
+    Some(Palette {
+        inks,
+        grid: colour("text"),
+        paper: colour("paper"),
+        font: style.get_property_value("font-family").ok()?,
+    })
 }
 
 impl Look {

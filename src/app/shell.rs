@@ -28,7 +28,10 @@ impl Opener {
         let transfer = transfer?;
         let text = transfer.get_data("text/plain").ok().filter(|text| text.trim().contains(['\n', '\r']));
         // Cells copied from a spreadsheet come with a picture of themselves, so text comes first.
-        let file = transfer.files().and_then(|files| files.get(0)).filter(|file| text.is_none() || !file.type_().starts_with("image/"));
+        let file = transfer
+            .files()
+            .and_then(|files| files.get(0))
+            .filter(|file| text.is_none() || !file.type_().starts_with("image/"));
         self.open(file.or_else(|| Some(crate::browser::pasted(&text?)))?);
         Some(())
     }
@@ -37,14 +40,18 @@ impl Opener {
 /// Returns whether a file is being held over the page.
 fn accept_data(opener: Opener) -> RwSignal<bool> {
     let hovering = RwSignal::new(false);
-    let has_files = |event: &ev::DragEvent| event.data_transfer().is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0));
+    let has_files = |event: &ev::DragEvent| {
+        event.data_transfer().is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0))
+    };
     window_event_listener(ev::dragover, move |event| {
         if has_files(&event) {
             event.prevent_default();
             hovering.set(true);
         }
     });
-    window_event_listener(ev::dragleave, move |event| hovering.set(hovering.get_untracked() && event.related_target().is_some()));
+    window_event_listener(ev::dragleave, move |event| {
+        hovering.set(hovering.get_untracked() && event.related_target().is_some())
+    });
     window_event_listener(ev::drop, move |event| {
         hovering.set(false);
         if has_files(&event) {
@@ -77,9 +84,12 @@ fn shortcuts(session: Session, route: RwSignal<Route>) {
 
 fn export_menu(session: Session) -> AnyView {
     let open = RwSignal::new(false);
-    let close = window_event_listener(ev::click, move |event| open.set(open.get_untracked() && is_within(&event, ".menu > button")));
+    let close = window_event_listener(ev::click, move |event| {
+        open.set(open.get_untracked() && is_within(&event, ".menu > button"))
+    });
     on_cleanup(|| close.remove());
-    let item = move |label: &'static str, format| view! { <button on:click=move |_| session.export(format)>{label}</button> };
+    let item =
+        move |label: &'static str, format| view! { <button on:click=move |_| session.export(format)>{label}</button> };
     view! {
         <div class="menu" on:keydown=move |event| open.set(open.get() && event.key() != "Escape")>
             <button class="primary" aria-expanded=move || open.get().to_string() on:click=move |_| open.set(!open.get())>
@@ -111,7 +121,8 @@ pub fn shell() -> impl IntoView {
     shortcuts(session, route);
     let hovering = accept_data(opener);
     let current = move |own: Route| move || (route.get() == own).then_some("page");
-    let has_tools = Memo::new(move |_| route.get() == Route::Analyze && session.page.read().document.source != Source::None);
+    let has_tools =
+        Memo::new(move |_| route.get() == Route::Analyze && session.page.read().document.source != Source::None);
     let page = move |route: Route| match route {
         Route::Start => pages::start(),
         Route::Examples => pages::gallery(),

@@ -38,7 +38,14 @@ impl Kind {
 
 impl Column {
     pub fn new(name: impl Into<String>, kind: Kind, values: impl Into<Values>) -> Self {
-        Self { name: name.into(), label: String::new(), unit: String::new(), kind, values: values.into(), formula: None }
+        Self {
+            name: name.into(),
+            label: String::new(),
+            unit: String::new(),
+            kind,
+            values: values.into(),
+            formula: None,
+        }
     }
 
     pub fn number(name: impl Into<String>, values: impl Into<Values>) -> Self {
@@ -132,7 +139,10 @@ impl Column {
     pub fn with_levels_at(&self, distinct: &[f64]) -> Self {
         let code = |x: f64| distinct.binary_search_by_key(&sample::sort_key(x), |&level| sample::sort_key(level));
         let levels = distinct.iter().map(|&value| self.text(value)).collect();
-        Self { kind: Kind::Category(levels), ..self.with(self.values.map(|x| code(x).map_or(f64::NAN, |at| at as f64))) }
+        Self {
+            kind: Kind::Category(levels),
+            ..self.with(self.values.map(|x| code(x).map_or(f64::NAN, |at| at as f64)))
+        }
     }
 
     /// A category with new `levels`, where old level i becomes level `codes[i]`.

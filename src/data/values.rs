@@ -49,7 +49,9 @@ impl Values {
         *self.0.outline.get_or_init(|| {
             let Summary { min, max, .. } = self.summary();
             let (mut counts, scale) = ([0; BINS], BINS as f64 / (max - min));
-            self.iter().filter(|x| x.is_finite()).for_each(|x| counts[(((x - min) * scale) as usize).min(BINS - 1)] += 1);
+            self.iter()
+                .filter(|x| x.is_finite())
+                .for_each(|x| counts[(((x - min) * scale) as usize).min(BINS - 1)] += 1);
             counts
         })
     }

@@ -18,7 +18,11 @@ pub(super) type Columns = Vec<(String, Product)>;
 /// The model's own predictors that have an estimate.
 pub(super) fn predictors(model: &Model) -> Columns {
     let design = &model.design;
-    model.kept_columns().into_iter().map(|at| (design.columns[at].label.clone(), design.matrix.columns[at].clone())).collect()
+    model
+        .kept_columns()
+        .into_iter()
+        .map(|at| (design.columns[at].label.clone(), design.matrix.columns[at].clone()))
+        .collect()
 }
 
 /// Residuals in their own units, unless their squares would overflow or vanish. No test depends on the units.
@@ -41,7 +45,12 @@ pub(super) fn standard_fitted(model: &Model) -> Applies<Product> {
     Ok(model.spread(fitted.iter().map(|value| value / scale).collect()).into())
 }
 
-pub(super) async fn regress(model: &Model, intercept: bool, columns: Columns, y: &Product) -> Applies<(Vec<String>, Fit)> {
+pub(super) async fn regress(
+    model: &Model,
+    intercept: bool,
+    columns: Columns,
+    y: &Product,
+) -> Applies<(Vec<String>, Fit)> {
     model.has_residuals()?;
     let (labels, columns): (Vec<String>, Vec<Product>) = columns.into_iter().unzip();
     let fit = Fit::new(&model.design.matrix.with(columns), intercept, y, Effort::Quick).await?;

@@ -53,7 +53,8 @@ fn joint((root, inverse): &(DMatrix<f64>, DMatrix<f64>), set: &[usize]) -> f64 {
 /// variable with its own powers and interactions does not count.
 pub fn inflation(model: &Model, apart: bool) -> Applies<Vec<Inflation>> {
     let (roots, design, kept) = (roots(model)?, &model.design, model.kept_columns());
-    let inputs: Vec<Vec<_>> = design.formula.terms.iter().map(|term| term.iter().flat_map(|expr| expr.inputs()).collect()).collect();
+    let inputs: Vec<Vec<_>> =
+        design.formula.terms.iter().map(|term| term.iter().flat_map(|expr| expr.inputs()).collect()).collect();
     let mut family: Vec<usize> = (0..inputs.len()).collect();
     for a in 0..inputs.len() * usize::from(apart) {
         for b in (0..a).filter(|&b| inputs[a].iter().any(|input| inputs[b].contains(input))) {
@@ -74,6 +75,7 @@ pub fn condition_number(model: &Model) -> Option<f64> {
     let length = |j: usize| fit.spreads[j].hypot(fit.means[j] * (fit.n as f64).sqrt());
     let inverse = DMatrix::from_fn(fit.rank(), fit.rank(), |i, j| fit.weights[i][j] * length(fit.kept[i]));
     let root = inverse.solve_upper_triangular(&DMatrix::identity(fit.rank(), fit.rank()))?;
-    let largest = |matrix: DMatrix<f64>| matrix.try_svd(false, false, f64::EPSILON, 100_000).map(|svd| svd.singular_values.max());
+    let largest =
+        |matrix: DMatrix<f64>| matrix.try_svd(false, false, f64::EPSILON, 100_000).map(|svd| svd.singular_values.max());
     (fit.rank() > 0).then(|| finite(largest(root)? * largest(inverse)?))?
 }

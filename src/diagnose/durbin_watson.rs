@@ -31,7 +31,13 @@ pub enum Zone {
 impl Zone {
     pub fn of(statistic: f64, (lower, upper): (f64, f64)) -> Self {
         match statistic.min(4.0 - statistic) {
-            nearer if nearer < lower => if statistic < 2.0 { Self::Positive } else { Self::Negative },
+            nearer if nearer < lower => {
+                if statistic < 2.0 {
+                    Self::Positive
+                } else {
+                    Self::Negative
+                }
+            }
             nearer if nearer <= upper => Self::Inconclusive,
             _ => Self::NoEvidence,
         }
@@ -64,7 +70,8 @@ pub fn durbin_watson(model: &Model, order: &[usize]) -> Applies<DurbinWatson> {
         return because("With one residual degree of freedom, D can take only one value.");
     }
     let in_order = |values: &[f64]| order.iter().map(|&at| values[at]).collect::<Vec<f64>>();
-    let statistic = (crate::numeric::norm(&differences(&in_order(&model.residuals))) / model.fit.residual_length).powi(2);
+    let statistic =
+        (crate::numeric::norm(&differences(&in_order(&model.residuals))) / model.fit.residual_length).powi(2);
     let q: Vec<Vec<f64>> = model.whitened().into_iter().map(|column| in_order(&column)).collect();
     if n > EXACT_UP_TO {
         // With M = I − QQ′: tr(MA) = tr A − tr Q′AQ, and tr(MAMA) = tr A² − 2|AQ|² + |Q′AQ|².
@@ -76,7 +83,12 @@ pub fn durbin_watson(model: &Model, order: &[usize]) -> Applies<DurbinWatson> {
         }
         let (mean, sd) = moments(m as f64, sum, squares);
         let z = (statistic - mean) / sd;
-        return Ok(DurbinWatson { statistic, below: Distribution::Normal.below(z), above: Distribution::Normal.above(z), exact: false });
+        return Ok(DurbinWatson {
+            statistic,
+            below: Distribution::Normal.below(z),
+            above: Distribution::Normal.above(z),
+            exact: false,
+        });
     }
     let eigenvalues = residual_eigenvalues(&q, n);
     let (below, above) = tails(&eigenvalues[n - m..], statistic);

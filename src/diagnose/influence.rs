@@ -25,7 +25,8 @@ pub fn influence(model: &Model, i: usize) -> Influence {
     let (n, df) = (fit.n as f64, fit.df() as f64);
     let standardized = fit.sigma().and_then(|sigma| finite(model.residuals[i] / (sigma * (1.0 - h).sqrt())));
     // If the other rows fit exactly, the row is infinitely far out.
-    let studentized = standardized.filter(|r| df - r * r > 1e-11 * df).and_then(|r| finite(r * ((df - 1.0) / (df - r * r)).sqrt()));
+    let studentized =
+        standardized.filter(|r| df - r * r > 1e-11 * df).and_then(|r| finite(r * ((df - 1.0) / (df - r * r)).sqrt()));
     let studentized = studentized.filter(|_| df > 1.0);
     Influence {
         leverage: h,
@@ -46,7 +47,8 @@ pub fn dfbetas(model: &Model, rows: &[usize], coefficients: &[usize]) -> Vec<Vec
     let directions: Vec<_> = coefficients.iter().map(direction).collect();
     let of_row = |(&i, u): (&usize, Vec<f64>)| {
         let Influence { leverage, studentized, .. } = influence(model, i);
-        let change = |(weights, length): (&[f64], f64)| Some(dot(weights, &u) / length * studentized? / (1.0 - leverage).sqrt());
+        let change =
+            |(weights, length): (&[f64], f64)| Some(dot(weights, &u) / length * studentized? / (1.0 - leverage).sqrt());
         directions.iter().map(|direction| direction.and_then(change)).collect()
     };
     rows.iter().zip(model.fit.whiten(&matrix)).map(of_row).collect()

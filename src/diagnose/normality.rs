@@ -19,7 +19,9 @@ pub fn envelope(z: f64, n: usize) -> f64 {
 /// n/6 × (skewness² + (kurtosis − 3)²/4).
 pub fn jarque_bera(model: &Model) -> Applies<Test> {
     model.has_residuals()?;
-    let Some((skewness, kurtosis)) = sample::shape(&model.residuals) else { return because("The residuals are all the same.") };
+    let Some((skewness, kurtosis)) = sample::shape(&model.residuals) else {
+        return because("The residuals are all the same.");
+    };
     let statistic = model.fit.n as f64 / 6.0 * (skewness.powi(2) + (kurtosis - 3.0).powi(2) / 4.0);
     Ok(Test::upper(statistic, Distribution::ChiSquared(2.0)))
 }
@@ -48,7 +50,8 @@ pub fn shapiro_wilk(model: &Model) -> Applies<Test> {
         }
         _ => {
             let mean = polynomial(&[-1.5861, -0.31082, -0.083751, 0.0038915], n.ln());
-            Distribution::Normal.above(((1.0 - w).ln() - mean) / polynomial(&[-0.4803, -0.082676, 0.0030302], n.ln()).exp())
+            Distribution::Normal
+                .above(((1.0 - w).ln() - mean) / polynomial(&[-0.4803, -0.082676, 0.0030302], n.ln()).exp())
         }
     };
     Ok(Test { statistic: w, p, distribution: None })

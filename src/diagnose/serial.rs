@@ -22,6 +22,7 @@ pub async fn breusch_godfrey(model: &Model, order: &[usize], lags: usize) -> App
 
 /// The residuals' correlation with themselves at lags 1 to `lags`, as R's `acf`.
 pub fn autocorrelations(model: &Model, order: &[usize], lags: usize) -> Vec<f64> {
-    let series = sample::standardized(&order.iter().map(|&at| model.residuals[at]).collect::<Vec<_>>()).unwrap_or_default();
+    let series =
+        sample::standardized(&order.iter().map(|&at| model.residuals[at]).collect::<Vec<_>>()).unwrap_or_default();
     (1..series.len().min(lags + 1)).map(|lag| dot(&series, &series[lag..])).collect()
 }

@@ -23,7 +23,8 @@ pub fn smooth(x: &[f64], y: &[f64]) -> Vec<(f64, f64)> {
             let strip = &mut points[(place * STRIPS as f64) as usize];
             *strip = (strip.0 + place, strip.1 + y, strip.2 + 1.0);
         }
-        points = points.into_iter().filter(|strip| strip.2 > 0.0).map(|(x, y, rows)| (x / rows, y / rows, rows)).collect();
+        points =
+            points.into_iter().filter(|strip| strip.2 > 0.0).map(|(x, y, rows)| (x / rows, y / rows, rows)).collect();
     }
     let wanted = (SPAN * points.iter().map(|point| point.2).sum::<f64>() + 1e-7).floor();
     let at = |place: f64| {
@@ -37,7 +38,8 @@ pub fn smooth(x: &[f64], y: &[f64]) -> Vec<(f64, f64)> {
         let [mut w, mut wx, mut wxx, mut wy, mut wxy] = [0.0; 5];
         for &(x, y, rows) in &points {
             let (x, weight) = (x - place, rows * (1.0 - ((x - place).abs() / reach).powi(3)).max(0.0).powi(3));
-            [w, wx, wxx, wy, wxy] = [w + weight, wx + weight * x, wxx + weight * x * x, wy + weight * y, wxy + weight * x * y];
+            [w, wx, wxx, wy, wxy] =
+                [w + weight, wx + weight * x, wxx + weight * x * x, wy + weight * y, wxy + weight * x * y];
         }
         let spread = wxx - wx * wx / w;
         let slope = if spread > 1e-6 * w { (wxy - wx * wy / w) / spread } else { 0.0 };

@@ -23,7 +23,8 @@ pub fn term_tests(inference: &Inference) -> Vec<TermTest> {
         let own = |at: &usize| model.column_of(fit.kept[*at]).is_some_and(|column| column.term == term);
         let positions: Vec<usize> = (0..fit.rank()).filter(own).collect();
         let coefficients = || positions.iter().map(|&at| fit.kept[at]);
-        let (df, added) = (positions.len() as f64, norm(&positions.iter().map(|&at| fit.effects[at]).collect::<Vec<_>>()));
+        let (df, added) =
+            (positions.len() as f64, norm(&positions.iter().map(|&at| fit.effects[at]).collect::<Vec<_>>()));
         let f = fit.sigma().and_then(|sigma| finite((added / sigma).powi(2) / df));
         let partial = classical.all_zero(coefficients()).ok().map(|test| test.statistic * df);
         TermTest {
@@ -74,7 +75,10 @@ pub async fn chow(model: &Model, groups: Vec<Vec<u32>>) -> Applies<Chow> {
     match finite(((model.fit.residual_length / separate).powi(2) - 1.0).max(0.0) * df as f64 / added as f64) {
         Some(f) if df > 0 => Ok(Chow { test: Test::upper(f, Distribution::F(added as f64, df as f64)), fits }),
         _ if added == 0 => because("The model already gives each of these groups its own coefficients."),
-        _ => because(format!("With {} each, the groups are fitted exactly.", display::counted(model.fit.rank(), "coefficient"))),
+        _ => because(format!(
+            "With {} each, the groups are fitted exactly.",
+            display::counted(model.fit.rank(), "coefficient")
+        )),
     }
 }
 

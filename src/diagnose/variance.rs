@@ -24,25 +24,32 @@ async fn on_squares(model: &Model, columns: Columns, assume_normal: bool) -> App
     let mut test = n_r_squared(&fit, df)?;
     if assume_normal {
         // Half the explained sum of squares of e²/(SSE/n).
-        test = Test::upper((fit.explained_length() / fit.response_mean).powi(2) / 2.0, Distribution::ChiSquared(df as f64));
+        test = Test::upper(
+            (fit.explained_length() / fit.response_mean).powi(2) / 2.0,
+            Distribution::ChiSquared(df as f64),
+        );
     }
     Ok(Auxiliary { response: "squared residual".into(), labels, fit, test })
 }
 
 pub async fn breusch_pagan(model: &Model, form: VarianceTest) -> Applies<Auxiliary> {
     model.has_residuals()?;
-    let columns = if form == VarianceTest::Fitted { vec![(FITTED.into(), standard_fitted(model)?)] } else { predictors(model) };
+    let columns =
+        if form == VarianceTest::Fitted { vec![(FITTED.into(), standard_fitted(model)?)] } else { predictors(model) };
     on_squares(model, columns, form != VarianceTest::Predictors).await
 }
 
 /// Squares and cross-products too; redundant ones take no degree of freedom.
 pub async fn white(model: &Model, form: VarianceTest) -> Applies<Auxiliary> {
     model.has_residuals()?;
-    let mut columns = if form == VarianceTest::Fitted { vec![(FITTED.into(), standard_fitted(model)?)] } else { predictors(model) };
+    let mut columns =
+        if form == VarianceTest::Fitted { vec![(FITTED.into(), standard_fitted(model)?)] } else { predictors(model) };
     let k = columns.len();
     let width = k * (k + 3) / 2;
     if width > MAX_COLUMNS || model.fit.n as f64 * (width as f64).powi(2) > 1e10 {
-        return because(format!("The full test needs {width} columns, too many for this data. Its fitted-value form applies."));
+        return because(format!(
+            "The full test needs {width} columns, too many for this data. Its fitted-value form applies."
+        ));
     }
     // Products of columns far from 0, such as years, are nearly collinear. Centring them changes no test.
     let centred = |(label, column): &(String, Product)| {
@@ -56,7 +63,8 @@ pub async fn white(model: &Model, form: VarianceTest) -> Applies<Auxiliary> {
     columns = columns.iter().map(centred).collect();
     for j in 0..k {
         for i in 0..=j {
-            let label = if i == j { format!("({})²", columns[j].0) } else { format!("{} × {}", columns[i].0, columns[j].0) };
+            let label =
+                if i == j { format!("({})²", columns[j].0) } else { format!("{} × {}", columns[i].0, columns[j].0) };
             columns.push((label, columns[i].1.times(&columns[j].1)));
         }
     }
@@ -71,8 +79,15 @@ pub fn spread_ratio(residuals: &[f64], along: &[f64]) -> f64 {
     let (low, high) = (third(along.len() / 3), third(along.len() * 2 / 3));
     let mut groups = [Vec::new(), Vec::new(), Vec::new()];
     for (&e, &x) in residuals.iter().zip(along) {
-        groups[if low == high { usize::from(x >= low) + usize::from(x > low) } else { usize::from(x > low) + usize::from(x >= high) }].push(e);
+        groups[if low == high {
+            usize::from(x >= low) + usize::from(x > low)
+        } else {
+            usize::from(x > low) + usize::from(x >= high)
+        }]
+        .push(e);
     }
-    let (least, most) = sample::range(groups.iter().filter(|group| group.len() > 2).map(|group| norm(group) / (group.len() as f64).sqrt()));
+    let (least, most) = sample::range(
+        groups.iter().filter(|group| group.len() > 2).map(|group| norm(group) / (group.len() as f64).sqrt()),
+    );
     if least > 0.0 && least <= most { most / least } else { 1.0 }
 }

@@ -66,7 +66,9 @@ impl Change {
 fn record(edit: Edit, document: &mut Document) {
     match (&edit, document.edits.last()) {
         // A drag is one edit, however many places it passes through.
-        (Edit::Move { row, cells }, Some(Edit::Move { row: last, cells: before })) if row == last && cells.iter().map(|cell| &cell.0).eq(before.iter().map(|cell| &cell.0)) => {
+        (Edit::Move { row, cells }, Some(Edit::Move { row: last, cells: before }))
+            if row == last && cells.iter().map(|cell| &cell.0).eq(before.iter().map(|cell| &cell.0)) =>
+        {
             document.edits.pop();
         }
         (Edit::DeleteRows(rows), _) => Change::Exclude(rows.clone(), false).apply(document),

@@ -13,25 +13,56 @@ use std::rc::Rc;
 #[serde(rename_all = "snake_case")]
 pub enum Edit {
     /// A dragged point's new values.
-    Move { row: RowId, cells: Vec<(String, f64)> },
+    Move {
+        row: RowId,
+        cells: Vec<(String, f64)>,
+    },
     AddPoint(Vec<(String, f64)>),
     /// Typed or pasted cells, from this row and column on. The table grows to reach and hold them.
-    Type { row: RowId, column: String, block: Vec<Vec<String>> },
+    Type {
+        row: RowId,
+        column: String,
+        block: Vec<Vec<String>>,
+    },
     DeleteRows(Vec<RowId>),
     AddColumn(String),
     DeleteColumn(String),
-    Rename { column: String, name: String },
-    Label { column: String, label: String },
-    Unit { column: String, unit: String },
-    Kind { column: String, kind: KindChoice },
+    Rename {
+        column: String,
+        name: String,
+    },
+    Label {
+        column: String,
+        label: String,
+    },
+    Unit {
+        column: String,
+        unit: String,
+    },
+    Kind {
+        column: String,
+        kind: KindChoice,
+    },
     /// These levels come first, in this order. The very first is the reference.
-    Order { column: String, first: Vec<String> },
+    Order {
+        column: String,
+        first: Vec<String>,
+    },
     /// Joins labels that differ only by case or spaces.
     Merge(String),
     /// Adds a column that follows an expression, or changes such a column's expression.
-    Compute { name: String, formula: String },
+    Compute {
+        name: String,
+        formula: String,
+    },
     /// Adds a column from the model as it stands; later changes leave it alone.
-    Save { name: String, what: Saved, model: String, filter: String, excluded: Vec<RowId> },
+    Save {
+        name: String,
+        what: Saved,
+        model: String,
+        filter: String,
+        excluded: Vec<RowId>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +81,9 @@ fn find<'a>(table: &'a mut Table, name: &str) -> Outcome<&'a mut Column> {
 
 fn typed_in(column: &mut Column) -> Outcome<&mut Column> {
     match &column.formula {
-        Some(formula) => Err(format!("{} is computed as {formula}. Change that formula, or the columns it uses.", column.name)),
+        Some(formula) => {
+            Err(format!("{} is computed as {formula}. Change that formula, or the columns it uses.", column.name))
+        }
         None => Ok(column),
     }
 }
@@ -73,11 +106,14 @@ fn grow(table: &mut Table, rows: usize, columns: usize) -> Outcome {
     within_limits(rows, columns).map_err(|refusal| refusal.0)?;
     if rows > table.rows() {
         table.ids = Rc::new(table.ids.iter().copied().chain(table.next_id()..).take(rows).collect());
-        let padded = |column: &Column| column.values.iter().copied().chain(std::iter::repeat(f64::NAN)).take(rows).collect();
+        let padded =
+            |column: &Column| column.values.iter().copied().chain(std::iter::repeat(f64::NAN)).take(rows).collect();
         table.columns.iter_mut().for_each(|column| column.values = padded(column));
     }
     while table.columns.len() < columns {
-        table.columns.push(Column::number(table.free_name(&format!("V{}", table.columns.len() + 1)), vec![f64::NAN; rows]));
+        table
+            .columns
+            .push(Column::number(table.free_name(&format!("V{}", table.columns.len() + 1)), vec![f64::NAN; rows]));
     }
     Ok(())
 }
@@ -107,13 +143,17 @@ fn write(column: &mut Column, cells: &[(usize, &str)]) -> Outcome {
         column.kind = convert("", cells.iter().map(|(_, text)| text.to_string()), None).kind;
     }
     if let Some(old) = column.levels() {
-        let labels = old.iter().map(String::as_str).chain(cells.iter().map(|(_, text)| *text).filter(|text| !is_missing(text)));
+        let labels =
+            old.iter().map(String::as_str).chain(cells.iter().map(|(_, text)| *text).filter(|text| !is_missing(text)));
         let mut levels = categorize(&labels.collect::<Vec<_>>()).0;
         // An order that was chosen stays, and new labels join its end.
         if categorize(&old).0[..] != old[..] {
             levels.sort_by_key(|level| old.iter().position(|known| known == level).unwrap_or(usize::MAX));
         }
-        let codes: Vec<f64> = old.iter().map(|known| levels.iter().position(|level| level == known).map_or(f64::NAN, |at| at as f64)).collect();
+        let codes: Vec<f64> = old
+            .iter()
+            .map(|known| levels.iter().position(|level| level == known).map_or(f64::NAN, |at| at as f64))
+            .collect();
         *column = column.recoded(levels, &codes);
     }
     let mut values = column.values.to_vec();
@@ -125,19 +165,24 @@ fn write(column: &mut Column, cells: &[(usize, &str)]) -> Outcome {
             _ => (read_number(text), "1234.5"),
         };
         let (name, kind) = (&column.name, column.kind.name());
-        values[at] = value.ok_or_else(|| format!("“{text}” is not a clear {kind}. Write it like {example}, or make {name} a category first."))?;
+        values[at] = value.ok_or_else(|| {
+            format!("“{text}” is not a clear {kind}. Write it like {example}, or make {name} a category first.")
+        })?;
     }
     column.values = values.into();
     Ok(())
 }
 
 fn type_block(table: &mut Table, row: RowId, column: &str, block: &[Vec<String>]) -> Outcome {
-    let top = row.checked_sub(table.next_id()).map_or_else(|| position(table, row), |beyond| Ok(table.rows().saturating_add(beyond as usize)))?;
+    let top = row
+        .checked_sub(table.next_id())
+        .map_or_else(|| position(table, row), |beyond| Ok(table.rows().saturating_add(beyond as usize)))?;
     let left = table.names().position(|name| name == column).ok_or_else(|| table.no_such_column(column))?;
     let width = block.iter().map(Vec::len).max().unwrap_or(0);
     grow(table, top.saturating_add(block.len()), left + width)?;
     for (offset, column) in table.columns[left..left + width].iter_mut().enumerate() {
-        let cells: Vec<(usize, &str)> = (top..).zip(block).filter_map(|(at, row)| Some((at, row.get(offset)?.trim()))).collect();
+        let cells: Vec<(usize, &str)> =
+            (top..).zip(block).filter_map(|(at, row)| Some((at, row.get(offset)?.trim()))).collect();
         write(typed_in(column)?, &cells)?;
     }
     Ok(())
@@ -157,7 +202,8 @@ fn change_kind(column: &Column, kind: KindChoice) -> Outcome<Column> {
 
 fn merge(column: &Column) -> Column {
     let (groups, old) = (near_duplicates(column), column.levels().unwrap_or_default());
-    let spelling = |level: &String| groups.iter().find(|group| group.contains(level)).map_or(level, |group| &group[0]).clone();
+    let spelling =
+        |level: &String| groups.iter().find(|group| group.contains(level)).map_or(level, |group| &group[0]).clone();
     let levels: Vec<String> = old.iter().filter(|&level| spelling(level) == *level).cloned().collect();
     let code = |level| levels.iter().position(|kept| *kept == spelling(level)).map_or(f64::NAN, |at| at as f64);
     column.recoded(levels.clone(), &old.iter().map(code).collect::<Vec<_>>())
@@ -169,7 +215,8 @@ fn recompute(table: &mut Table) -> Outcome {
         let Some(formula) = table.columns[at].formula.clone() else { continue };
         let earlier = Table { columns: table.columns[..at].to_vec(), ids: table.ids.clone() };
         let column = &mut table.columns[at];
-        let value = evaluate(&formula, &earlier).map_err(|mistake| format!("{} is computed as {formula}. {mistake}", column.name))?;
+        let value = evaluate(&formula, &earlier)
+            .map_err(|mistake| format!("{} is computed as {formula}. {mistake}", column.name))?;
         let kind = if value.kind == Kind::Logical { Kind::Number } else { value.kind };
         *column = Column { kind, ..column.with(value.values.map(|x| if x.is_finite() { x } else { f64::NAN })) };
     }
@@ -190,28 +237,34 @@ impl Edit {
             Self::Type { row, column, block } => type_block(table, *row, column, block)?,
             Self::DeleteRows(rows) => {
                 let gone: BTreeSet<&RowId> = rows.iter().collect();
-                let kept: Vec<u32> = table.positions().into_iter().filter(|&at| !gone.contains(&table.ids[at as usize])).collect();
+                let kept: Vec<u32> =
+                    table.positions().into_iter().filter(|&at| !gone.contains(&table.ids[at as usize])).collect();
                 table.columns.iter_mut().for_each(|column| column.values = column.values.at(&kept).into());
                 table.ids = Rc::new(kept.iter().map(|&at| table.ids[at as usize]).collect());
             }
             Self::AddColumn(name) => add(table, Column::number(name, vec![f64::NAN; table.rows()]))?,
-            Self::DeleteColumn(_) if table.columns.len() == 1 => return Err("A table needs at least one column.".into()),
+            Self::DeleteColumn(_) if table.columns.len() == 1 => {
+                return Err("A table needs at least one column.".into());
+            }
             Self::DeleteColumn(name) => table.columns.retain(|column| column.name != *name),
             Self::Rename { column, name } => {
                 let name = new_name(table, name)?;
                 for formula in table.columns.iter_mut().filter_map(|other| other.formula.as_mut()) {
-                    *formula = parse(formula).map_or_else(|_| formula.clone(), |expr| expr.renamed(formula, column, &name));
+                    *formula =
+                        parse(formula).map_or_else(|_| formula.clone(), |expr| expr.renamed(formula, column, &name));
                 }
                 find(table, column)?.name = name;
             }
             Self::Label { column, label } => find(table, column)?.label = label.trim().into(),
             Self::Unit { column, unit } => find(table, column)?.unit = unit.trim().into(),
-            Self::Kind { column, kind } => typed_in(find(table, column)?).and_then(|column| change_kind(column, *kind).map(|changed| *column = changed))?,
+            Self::Kind { column, kind } => typed_in(find(table, column)?)
+                .and_then(|column| change_kind(column, *kind).map(|changed| *column = changed))?,
             Self::Order { column, first } => match typed_in(find(table, column)?)? {
                 column if column.is_category() => *column = column.reordered(first),
                 _ => return Err(format!("{column} is not a category, so it has no levels to order.")),
             },
-            Self::Merge(column) => typed_in(find(table, column)?).map(|column| *column = if column.is_category() { merge(column) } else { column.clone() })?,
+            Self::Merge(column) => typed_in(find(table, column)?)
+                .map(|column| *column = if column.is_category() { merge(column) } else { column.clone() })?,
             Self::Compute { name, formula } => match find(table, name) {
                 Ok(Column { formula: Some(own), .. }) => *own = formula.clone(),
                 _ => add(table, Column { formula: Some(formula.clone()), ..Column::number(name, Vec::new()) })?,
@@ -223,7 +276,8 @@ impl Edit {
                     Saved::Fitted => (fitted.predicted(), "fitted value"),
                     Saved::Residuals => (fitted.spread(fitted.residuals.clone()), "residual"),
                 };
-                let (label, unit) = (format!("{label} of {}", fitted.design.response.name), fitted.design.response.unit.clone());
+                let (label, unit) =
+                    (format!("{label} of {}", fitted.design.response.name), fitted.design.response.unit.clone());
                 add(table, Column { label, unit, ..Column::number(name, values) })?;
             }
         }

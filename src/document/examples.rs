@@ -50,16 +50,26 @@ const FILES: [(&str, &str); 16] = bundled!(
 
 /// In teaching order.
 pub fn examples() -> &'static [Example] {
-    static CATALOG: LazyLock<Vec<Example>> =
-        LazyLock::new(|| serde_json::from_str(include_str!("../../assets/examples/catalog.json")).expect("the catalog is valid"));
+    static CATALOG: LazyLock<Vec<Example>> = LazyLock::new(|| {
+        serde_json::from_str(include_str!("../../assets/examples/catalog.json")).expect("the catalog is valid")
+    });
     &CATALOG
 }
 
 impl Example {
     pub fn load(&self) -> Result<Import, Refusal> {
         let text = FILES.iter().find(|(id, _)| *id == self.id).map_or("", |(_, text)| text);
-        let categories = self.columns.iter().filter(|column| column.category).map(|column| (column.name.clone(), KindChoice::Category));
-        let options = Options { delimiter: Some(crate::import::Delimiter::Comma), footer: Some(0), kinds: categories.collect(), ..Options::default() };
+        let categories = self
+            .columns
+            .iter()
+            .filter(|column| column.category)
+            .map(|column| (column.name.clone(), KindChoice::Category));
+        let options = Options {
+            delimiter: Some(crate::import::Delimiter::Comma),
+            footer: Some(0),
+            kinds: categories.collect(),
+            ..Options::default()
+        };
         let mut table = read_text(text, &options)?.table;
         for (column, described) in table.columns.iter_mut().zip(&self.columns) {
             column.label = if described.label == described.name { String::new() } else { described.label.clone() };

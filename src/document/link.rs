@@ -6,8 +6,25 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 
 /// What would end a parameter, or the link itself in a message or a slide.
 const RESERVED: &AsciiSet = &CONTROLS
-    .add(b' ').add(b'"').add(b'#').add(b'%').add(b'&').add(b'<').add(b'>').add(b'=').add(b'`').add(b'\\').add(b'^')
-    .add(b'{').add(b'}').add(b'|').add(b'[').add(b']').add(b'(').add(b')').add(b'\'');
+    .add(b' ')
+    .add(b'"')
+    .add(b'#')
+    .add(b'%')
+    .add(b'&')
+    .add(b'<')
+    .add(b'>')
+    .add(b'=')
+    .add(b'`')
+    .add(b'\\')
+    .add(b'^')
+    .add(b'{')
+    .add(b'}')
+    .add(b'|')
+    .add(b'[')
+    .add(b']')
+    .add(b'(')
+    .add(b')')
+    .add(b'\'');
 
 const BLANK: &str = "blank";
 
@@ -52,20 +69,34 @@ impl Link {
     pub fn document(&self, open: &Document) -> Result<Document, String> {
         let mut document = match (self.get("data"), self.get("file")) {
             (Some(BLANK), _) => Document::of(Source::Blank),
-            (Some(id), _) if examples().iter().any(|example| example.id == id) => Document::of(Source::Example(id.into())),
+            (Some(id), _) if examples().iter().any(|example| example.id == id) => {
+                Document::of(Source::Example(id.into()))
+            }
             (Some(id), _) => {
                 let near = nearest(id, examples().iter().map(|example| example.id.as_str()));
-                return Err(format!("There is no example named “{id}”.{}", near.map(|near| format!(" Did you mean “{near}”?")).unwrap_or_default()));
+                return Err(format!(
+                    "There is no example named “{id}”.{}",
+                    near.map(|near| format!(" Did you mean “{near}”?")).unwrap_or_default()
+                ));
             }
-            (None, Some(name)) => Document::of(Source::File(FileId { name: name.into(), size: self.json("size")?, serial: 0 }, self.json("read")?)),
-            (None, None) => Document { edits: open.edits.clone(), excluded: open.excluded.clone(), ..Document::of(open.source.clone()) },
+            (None, Some(name)) => Document::of(Source::File(
+                FileId { name: name.into(), size: self.json("size")?, serial: 0 },
+                self.json("read")?,
+            )),
+            (None, None) => Document {
+                edits: open.edits.clone(),
+                excluded: open.excluded.clone(),
+                ..Document::of(open.source.clone())
+            },
         };
         if self.get("edits").is_some() {
             document.edits = self.json("edits")?;
         }
         if let Some(rows) = self.get("exclude") {
             let rows = rows.split(',').filter(|row| !row.is_empty()).map(|row| row.trim().parse());
-            document.excluded = rows.collect::<Result<_, _>>().map_err(|_| "This link's “exclude” must be row numbers, such as 3,17.")?;
+            document.excluded = rows
+                .collect::<Result<_, _>>()
+                .map_err(|_| "This link's “exclude” must be row numbers, such as 3,17.")?;
         }
         document.model = self.get("model").map(String::from).or(document.model);
         self.parameters.iter().for_each(|(key, value)| document.settings.set(key, value));
@@ -94,7 +125,9 @@ impl Document {
         if !self.edits.is_empty() {
             parameters.extend(serde_json::to_string(&self.edits).map(|text| ("edits", text)));
         }
-        let pair = |(key, value): &(&str, String)| format!("{}={}", utf8_percent_encode(key, RESERVED), utf8_percent_encode(value, RESERVED));
+        let pair = |(key, value): &(&str, String)| {
+            format!("{}={}", utf8_percent_encode(key, RESERVED), utf8_percent_encode(value, RESERVED))
+        };
         format!("#/analyze?{}", parameters.iter().map(pair).collect::<Vec<_>>().join("&")).trim_end_matches('?').into()
     }
 }

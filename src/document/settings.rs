@@ -93,7 +93,8 @@ impl Settings {
     pub fn number(&self, key: &str, label: &str, default: f64) -> Result<f64, String> {
         match self.get(key).trim() {
             "" => Ok(default),
-            text => crate::import::read_number(text).ok_or_else(|| format!("{label} must be a number, such as 1250.5, and “{text}” is not one.")),
+            text => crate::import::read_number(text)
+                .ok_or_else(|| format!("{label} must be a number, such as 1250.5, and “{text}” is not one.")),
         }
     }
 
@@ -101,10 +102,20 @@ impl Settings {
     pub fn share(&self, key: &str, label: &str, default: f64) -> Result<f64, String> {
         let value = self.number(key, label, default)?;
         let share = if self.get(key).contains('%') { value / 100.0 } else { value };
-        if share > 0.0 && share < 1.0 { Ok(share) } else { Err(format!("{label} must lie between 0 and 1, as in {default}.")) }
+        if share > 0.0 && share < 1.0 {
+            Ok(share)
+        } else {
+            Err(format!("{label} must lie between 0 and 1, as in {default}."))
+        }
     }
 
-    pub fn whole(&self, key: &str, label: &str, default: usize, range: std::ops::RangeInclusive<usize>) -> Result<usize, String> {
+    pub fn whole(
+        &self,
+        key: &str,
+        label: &str,
+        default: usize,
+        range: std::ops::RangeInclusive<usize>,
+    ) -> Result<usize, String> {
         let value = self.number(key, label, default as f64)?;
         if value.fract() == 0.0 && value >= 0.0 && range.contains(&(value as usize)) {
             return Ok(value as usize);

@@ -7,12 +7,15 @@ use crate::model::Errors;
 
 /// Keeps the document's model and options if the table has their columns; else they give way to a simple model.
 pub fn settle(document: &mut Document, table: &Table) {
-    let has_columns = |text: &str| parse(text).is_ok_and(|expr| expr.names().iter().all(|name| table.column(name).is_some()));
+    let has_columns =
+        |text: &str| parse(text).is_ok_and(|expr| expr.names().iter().all(|name| table.column(name).is_some()));
     if !document.model.as_deref().is_some_and(has_columns) {
         if document.model.is_some() {
             let tab = document.settings.tab();
             document.settings = Default::default();
-            document.settings.set(key::TAB, &Some(tab).filter(|tab| !tab.needs_model()).map(|tab| tab.id()).unwrap_or_default());
+            document
+                .settings
+                .set(key::TAB, &Some(tab).filter(|tab| !tab.needs_model()).map(|tab| tab.id()).unwrap_or_default());
         }
         document.model = Some(simple(table).map(|formula| formula.to_string()).unwrap_or_default());
         return;
@@ -40,14 +43,31 @@ fn simple(table: &Table) -> Option<Formula> {
         let summary = column.values.summary();
         table.rows() == 0 || (summary.min < summary.max && 2 * summary.count >= table.rows())
     };
-    let is_small = |column: &&Column| column.levels().is_none_or(|levels| levels.len() <= 12 && levels.len() < table.rows());
+    let is_small =
+        |column: &&Column| column.levels().is_none_or(|levels| levels.len() <= 12 && levels.len() < table.rows());
     let columns = || table.columns.iter().filter(is_usable).filter(is_small);
-    let rank = |column: &Column, name: &str| (column.name.eq_ignore_ascii_case(name), !column.is_category() && !is_index(column), column.kind == Kind::Number);
+    let rank = |column: &Column, name: &str| {
+        (
+            column.name.eq_ignore_ascii_case(name),
+            !column.is_category() && !is_index(column),
+            column.kind == Kind::Number,
+        )
+    };
     let is_measured = |column: &Column| column.few_distinct(2).is_none();
-    let response = columns().filter(|column| column.kind == Kind::Number).max_by_key(|column| (rank(column, "y"), is_measured(column)));
-    let response = response.or_else(|| table.columns.iter().rfind(|column| column.kind == Kind::Number && column.values.summary().count > 0))?;
-    let overlaps = |column: &&Column| table.rows() == 0 || column.values.iter().zip(response.values.iter()).any(|(x, y)| (x + y).is_finite());
-    let predictor = columns().filter(|column| column.name != response.name).filter(overlaps).rev().max_by_key(|column| rank(column, "x"));
+    let response = columns()
+        .filter(|column| column.kind == Kind::Number)
+        .max_by_key(|column| (rank(column, "y"), is_measured(column)));
+    let response = response.or_else(|| {
+        table.columns.iter().rfind(|column| column.kind == Kind::Number && column.values.summary().count > 0)
+    })?;
+    let overlaps = |column: &&Column| {
+        table.rows() == 0 || column.values.iter().zip(response.values.iter()).any(|(x, y)| (x + y).is_finite())
+    };
+    let predictor = columns()
+        .filter(|column| column.name != response.name)
+        .filter(overlaps)
+        .rev()
+        .max_by_key(|column| rank(column, "x"));
     let formula = Formula::of_mean(&response.name);
     Some(predictor.map_or_else(|| formula.clone(), |column| formula.with_predictor(&column.name)))
 }

@@ -63,7 +63,10 @@ pub struct Page {
 pub enum Reply {
     Page(Box<Page>),
     Findings(Vec<Block>),
-    File { name: String, text: String },
+    File {
+        name: String,
+        text: String,
+    },
     /// The file cannot be read or an edit cannot be made, so the document must not be kept.
     Refused(String),
 }

@@ -31,7 +31,12 @@ struct Fitted {
 
 impl Fitted {
     fn subject<'a>(&'a self, request: &'a Request) -> Subject<'a> {
-        Subject { document: &self.document, import: &self.data.import, table: &self.data.table, selected: &request.selected }
+        Subject {
+            document: &self.document,
+            import: &self.data.import,
+            table: &self.data.table,
+            selected: &request.selected,
+        }
     }
 
     fn scene<'a>(&'a self, request: &'a Request) -> Result<Scene<'a>, Problem> {
@@ -42,10 +47,13 @@ impl Fitted {
     fn groups(&self) -> Vec<(String, String)> {
         let column = self.document.example().and_then(|example| self.data.table.column(example.split.as_ref()?));
         let is_apart = |column: &&crate::data::Column| {
-            self.document.settings.get(key::FILTER).is_empty() && self.model.as_ref().is_ok_and(|model| model.input(&column.name).is_none())
+            self.document.settings.get(key::FILTER).is_empty()
+                && self.model.as_ref().is_ok_and(|model| model.input(&column.name).is_none())
         };
         let Some(column) = column.filter(is_apart) else { return Vec::new() };
-        let group = |level: &String| (level.clone(), format!("{} == {}", quoted(&column.name), Expr::from(Node::Text(level.clone()))));
+        let group = |level: &String| {
+            (level.clone(), format!("{} == {}", quoted(&column.name), Expr::from(Node::Text(level.clone()))))
+        };
         column.levels().unwrap_or_default().iter().map(group).collect()
     }
 }
@@ -84,14 +92,16 @@ impl<F: Files> Engine<F> {
             fits.extend(self.fitted(document, request).await.map(|now| (label, filter, now, before)));
         }
         let scenes = fits.iter().filter_map(|(label, filter, now, before)| {
-            let (now, before) = (now.scene(request).ok()?, before.as_ref().and_then(|before| before.scene(request).ok()));
+            let (now, before) =
+                (now.scene(request).ok()?, before.as_ref().and_then(|before| before.scene(request).ok()));
             let before = before.filter(|before| !same_rows(before, &now));
             Some((label.clone(), filter.clone(), now, before))
         });
         let scenes: Vec<_> = scenes.collect();
         match fitted.document.example().and_then(|example| fitted.data.table.column(example.split.as_ref()?)) {
             Some(column) if !scenes.is_empty() => {
-                let pooled = Card { title: "All rows together".into(), ..screen::fit::result(scene, earlier.as_ref()).wide() };
+                let pooled =
+                    Card { title: "All rows together".into(), ..screen::fit::result(scene, earlier.as_ref()).wide() };
                 screen::fit::side_by_side(column, &scenes).into_iter().chain([pooled]).collect()
             }
             _ => screen::fit::cards(scene, earlier.as_ref()),
@@ -122,10 +132,18 @@ impl<F: Files> Engine<F> {
         };
         let (subject, scene) = (fitted.subject(request), fitted.scene(request));
         let cards = match (&request.ask, subject.settings().tab(), &scene) {
-            (Ask::Export(format), ..) => return exported(*format, subject, scene.as_ref()).await.unwrap_or_else(|problem| Reply::Refused(problem.message)),
-            (Ask::Findings, _, Ok(scene)) if fitted.groups().is_empty() => return Reply::Findings(screen::fit::findings(scene).await),
+            (Ask::Export(format), ..) => {
+                return exported(*format, subject, scene.as_ref())
+                    .await
+                    .unwrap_or_else(|problem| Reply::Refused(problem.message));
+            }
+            (Ask::Findings, _, Ok(scene)) if fitted.groups().is_empty() => {
+                return Reply::Findings(screen::fit::findings(scene).await);
+            }
             (Ask::Findings, ..) => return Reply::Findings(Vec::new()),
-            (_, Tab::Data, _) => Some(screen::data::cards(subject, scene.as_ref().ok(), &self.store.listed(subject), request.corner)),
+            (_, Tab::Data, _) => {
+                Some(screen::data::cards(subject, scene.as_ref().ok(), &self.store.listed(subject), request.corner))
+            }
             (_, Tab::Explore, _) => screen::explore::cards(subject).await,
             (_, _, Err(_)) | (_, Tab::Fit, _) => None,
             (_, Tab::Check, Ok(scene)) => Some(screen::check::cards(scene).await),
@@ -138,13 +156,26 @@ impl<F: Files> Engine<F> {
 
 /// Whether two fits used the same values, though perhaps at different precisions.
 fn same_rows(a: &Scene, b: &Scene) -> bool {
-    let cells = |scene: &Scene| -> Vec<Vec<f64>> { scene.model.design.matrix.columns.iter().map(|column| column.at(scene.model.rows())).chain([scene.model.response()]).collect() };
+    let cells = |scene: &Scene| -> Vec<Vec<f64>> {
+        scene
+            .model
+            .design
+            .matrix
+            .columns
+            .iter()
+            .map(|column| column.at(scene.model.rows()))
+            .chain([scene.model.response()])
+            .collect()
+    };
     cells(a) == cells(b)
 }
 
 fn page(subject: Subject, scene: &Result<Scene, Problem>, cards: Option<Vec<Card>>) -> Reply {
     let table = subject.table;
-    let names = subject.naming_column().filter(|_| table.rows() <= 2000).map(|column| table.ids.iter().zip(column.values.iter()).map(|(&id, &value)| (id, column.text(value))));
+    let names = subject
+        .naming_column()
+        .filter(|_| table.rows() <= 2000)
+        .map(|column| table.ids.iter().zip(column.values.iter()).map(|(&id, &value)| (id, column.text(value))));
     // A sheet that is still being typed in has no model yet, and that is no fault.
     let waiting = subject.settings().tab() == Tab::Data && table.rows() < 3 && subject.filtered().is_ok();
     Reply::Page(Box::new(Page {
@@ -165,11 +196,16 @@ async fn exported(format: Export, subject: Subject<'_>, scene: Result<&Scene<'_>
     let title = subject.document.example().map_or_else(|| sidebar::title(subject), |example| example.id.clone());
     let stem = title.rsplit_once('.').map_or(&title[..], |(stem, _)| stem);
     if format == Export::Data {
-        return Ok(Reply::File { name: format!("{stem}-data.csv"), text: export::csv(subject.table, &subject.table.positions()).await });
+        return Ok(Reply::File {
+            name: format!("{stem}-data.csv"),
+            text: export::csv(subject.table, &subject.table.positions()).await,
+        });
     }
     let (scene, typed) = (scene.ok(), subject.settings().get(key::TEST));
-    let restrictions = scene.filter(|_| !typed.trim().is_empty()).and_then(|scene| scene.model.restrictions(typed).ok());
+    let restrictions =
+        scene.filter(|_| !typed.trim().is_empty()).and_then(|scene| scene.model.restrictions(typed).ok());
     let order = scene.map(Scene::order).unwrap_or_default();
-    let report = export::report(subject.table, scene.map(|scene| (&scene.inference, &order[..], restrictions.as_ref()))).await;
+    let report =
+        export::report(subject.table, scene.map(|scene| (&scene.inference, &order[..], restrictions.as_ref()))).await;
     Ok(Reply::File { name: format!("{stem}-results.json"), text: format!("{report:#}\n") })
 }

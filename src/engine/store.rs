@@ -58,8 +58,15 @@ impl<F: Files> Store<F> {
         }
         let import = Rc::new(match (&document.source, document.example()) {
             (_, Some(example)) => example.load().map_err(|refusal| refusal.0)?,
-            (Source::File(file, options), _) => self.files.read(file, options).await.map_err(|refusal| format!("{} was not opened. {refusal}", file.name))?,
-            (Source::Blank, _) => Import { table: Table::new(["x", "y"].map(|name| Column::number(name, Vec::new())).into()), ..Import::default() },
+            (Source::File(file, options), _) => self
+                .files
+                .read(file, options)
+                .await
+                .map_err(|refusal| format!("{} was not opened. {refusal}", file.name))?,
+            (Source::Blank, _) => Import {
+                table: Table::new(["x", "y"].map(|name| Column::number(name, Vec::new())).into()),
+                ..Import::default()
+            },
             _ => return Err("No data is open.".into()),
         });
         self.open = Some((document.source.clone(), import.clone()));
@@ -70,7 +77,14 @@ impl<F: Files> Store<F> {
     /// Replays only the edits that come after the longest run already made.
     pub async fn data(&mut self, document: &Document) -> Result<Data, String> {
         let (import, edits) = (self.import(document).await?, &document.edits);
-        let known = self.tables.0.iter().map(|(made, _)| made).filter(|made| edits.starts_with(made)).max_by_key(|made| made.len()).cloned();
+        let known = self
+            .tables
+            .0
+            .iter()
+            .map(|(made, _)| made)
+            .filter(|made| edits.starts_with(made))
+            .max_by_key(|made| made.len())
+            .cloned();
         let mut table = known.as_ref().and_then(|made| self.tables.get(made)).unwrap_or_else(|| import.table.clone());
         for done in known.map_or(0, |made| made.len())..edits.len() {
             table = edits[done].apply(&table).await?;
@@ -84,8 +98,19 @@ impl<F: Files> Store<F> {
     pub async fn model(&mut self, subject: Subject<'_>, effort: Effort) -> Result<Rc<Model>, Problem> {
         let document = subject.document;
         // Of the standard errors, only clustering can drop rows.
-        let keys = if let Ok(Errors::Clustered(_)) = document.settings.errors() { &[key::FILTER, key::ERRORS][..] } else { &[key::FILTER] };
-        let key = (Document { excluded: document.excluded.clone(), model: document.model.clone(), ..essentials(document, keys) }, effort);
+        let keys = if let Ok(Errors::Clustered(_)) = document.settings.errors() {
+            &[key::FILTER, key::ERRORS][..]
+        } else {
+            &[key::FILTER]
+        };
+        let key = (
+            Document {
+                excluded: document.excluded.clone(),
+                model: document.model.clone(),
+                ..essentials(document, keys)
+            },
+            effort,
+        );
         if let Some(model) = self.models.get(&key) {
             return Ok(model);
         }

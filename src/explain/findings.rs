@@ -59,7 +59,12 @@ impl Topic {
             Self::Collinearity => collinearity(inference.model),
             Self::Normality => normality(inference.model),
         };
-        verdict.unwrap_or_else(|because| Verdict { topic: self, tone: Tone::Neutral, headline: String::new(), detail: because.0 })
+        verdict.unwrap_or_else(|because| Verdict {
+            topic: self,
+            tone: Tone::Neutral,
+            headline: String::new(),
+            detail: because.0,
+        })
     }
 }
 
@@ -91,13 +96,27 @@ async fn variance(inference: &Inference<'_>) -> Applies<Verdict> {
     let along_fit = diagnose::white(model, VarianceTest::Fitted).await.map_or(1.0, |white| 2.0 * white.test.p);
     let kept = model.kept_columns().into_iter().map(|at| model.design.matrix.columns[at].clone());
     let expected = along_predictors.fit.values(&model.design.matrix.with(kept.collect()));
-    let ratio = diagnose::spread_ratio(&model.residuals, &expected).max(diagnose::spread_ratio(&model.residuals, &model.fitted()));
-    let size = format!("Residuals are {} times as large in one part of the data as in another", display::trimmed(ratio, 2));
+    let ratio = diagnose::spread_ratio(&model.residuals, &expected)
+        .max(diagnose::spread_ratio(&model.residuals, &model.fitted()));
+    let size =
+        format!("Residuals are {} times as large in one part of the data as in another", display::trimmed(ratio, 2));
     let p = along_predictors.test.p.min(if along_fit < STRONG_EVIDENCE { along_fit } else { 1.0 });
-    let verdict = Topic::Variance.weighs("uneven spread", p, ratio >= 1.5, "The spread of the residuals is uneven.", format!("{size}."))?;
+    let verdict = Topic::Variance.weighs(
+        "uneven spread",
+        p,
+        ratio >= 1.5,
+        "The spread of the residuals is uneven.",
+        format!("{size}."),
+    )?;
     match (verdict.tone, &inference.errors) {
-        (Tone::Caution, Errors::Classical) => Ok(Verdict { detail: format!("{size}, so classical standard errors may mislead."), ..verdict }),
-        (Tone::Caution, _) => Ok(Verdict { tone: Tone::Neutral, detail: format!("{size}. The chosen standard errors allow for that."), ..verdict }),
+        (Tone::Caution, Errors::Classical) => {
+            Ok(Verdict { detail: format!("{size}, so classical standard errors may mislead."), ..verdict })
+        }
+        (Tone::Caution, _) => Ok(Verdict {
+            tone: Tone::Neutral,
+            detail: format!("{size}. The chosen standard errors allow for that."),
+            ..verdict
+        }),
         _ => Ok(verdict),
     }
 }
@@ -106,11 +125,16 @@ impl Model {
     /// Whether an earlier value of the response is a predictor, which biases Durbin-Watson towards 2.
     pub fn has_lagged_response(&self) -> bool {
         let (formula, table) = (&self.design.formula, &self.table);
-        let computed = |name: &str| table.column(name).and_then(|column| crate::formula::parse(column.formula.as_ref()?).ok());
+        let computed =
+            |name: &str| table.column(name).and_then(|column| crate::formula::parse(column.formula.as_ref()?).ok());
         let lags_response = |expr: &crate::formula::Expr| {
-            expr.inputs().iter().any(|input| input.looks_across_rows() && input.names().iter().any(|name| formula.has_response(name)))
+            expr.inputs()
+                .iter()
+                .any(|input| input.looks_across_rows() && input.names().iter().any(|name| formula.has_response(name)))
         };
-        formula.variables().into_iter().any(|expr| lags_response(expr) || expr.names().into_iter().filter_map(computed).any(|expr| lags_response(&expr)))
+        formula.variables().into_iter().any(|expr| {
+            lags_response(expr) || expr.names().into_iter().filter_map(computed).any(|expr| lags_response(&expr))
+        })
     }
 }
 
@@ -118,7 +142,9 @@ async fn independence(inference: &Inference<'_>, order: Option<&[usize]>) -> App
     let model = inference.model;
     model.has_residuals()?;
     let Some(order) = order else {
-        return because("These rows have no declared time order, so there is no verdict: a file sorted by anything can look correlated. Independence rests on how the data was collected.");
+        return because(
+            "These rows have no declared time order, so there is no verdict: a file sorted by anything can look correlated. Independence rests on how the data was collected.",
+        );
     };
     let p = match model.has_lagged_response() {
         true => diagnose::breusch_godfrey(model, order, 1).await?.test.p,
@@ -126,9 +152,17 @@ async fn independence(inference: &Inference<'_>, order: Option<&[usize]>) -> App
     };
     let correlation = diagnose::autocorrelations(model, order, 1).first().copied().unwrap_or_default();
     let size = format!("Each residual has a correlation of {} with the one before it", display::fixed(correlation, 2));
-    let verdict = Topic::Independence.weighs("serial correlation", p, correlation.abs() >= 0.2, "The errors are correlated over time.", format!("{size}."))?;
+    let verdict = Topic::Independence.weighs(
+        "serial correlation",
+        p,
+        correlation.abs() >= 0.2,
+        "The errors are correlated over time.",
+        format!("{size}."),
+    )?;
     match (verdict.tone, &inference.errors) {
-        (Tone::Caution, Errors::NeweyWest(_)) => Ok(Verdict { tone: Tone::Neutral, detail: format!("{size}. Newey-West errors allow for that."), ..verdict }),
+        (Tone::Caution, Errors::NeweyWest(_)) => {
+            Ok(Verdict { tone: Tone::Neutral, detail: format!("{size}. Newey-West errors allow for that."), ..verdict })
+        }
         (Tone::Caution, _) => Ok(Verdict { detail: format!("{size}, so the standard errors may mislead."), ..verdict }),
         _ => Ok(verdict),
     }
@@ -137,11 +171,18 @@ async fn independence(inference: &Inference<'_>, order: Option<&[usize]>) -> App
 fn normality(model: &Model) -> Applies<Verdict> {
     let p = diagnose::shapiro_wilk(model).or_else(|_| diagnose::jarque_bera(model))?.p;
     let (skewness, kurtosis) = sample::shape(&model.residuals).unwrap_or((0.0, 3.0));
-    let size = format!("Skewness is {} and kurtosis {}; a normal distribution has 0 and 3.", display::fixed(skewness, 2), brief(kurtosis));
+    let size = format!(
+        "Skewness is {} and kurtosis {}; a normal distribution has 0 and 3.",
+        display::fixed(skewness, 2),
+        brief(kurtosis)
+    );
     let large = skewness.abs() > 1.0 || !(1.8..6.0).contains(&kurtosis);
-    let verdict = Topic::Normality.weighs("non-normal errors", p, large, "The residuals are far from normal.", size.clone())?;
+    let verdict =
+        Topic::Normality.weighs("non-normal errors", p, large, "The residuals are far from normal.", size.clone())?;
     if verdict.tone == Tone::Caution && model.fit.df() >= 100 {
-        let detail = format!("{size} With this many rows that hardly affects tests of the coefficients, but intervals for one case may mislead.");
+        let detail = format!(
+            "{size} With this many rows that hardly affects tests of the coefficients, but intervals for one case may mislead."
+        );
         return Ok(Verdict { tone: Tone::Neutral, detail, ..verdict });
     }
     Ok(verdict)
@@ -152,7 +193,11 @@ fn collinearity(model: &Model) -> Applies<Verdict> {
     let high: Vec<_> = families.iter().filter(|family| family.per_column() > 10.0).collect();
     if high.is_empty() {
         let own = diagnose::inflation(model, false)?.iter().any(|term| term.per_column() > 10.0);
-        let detail = if own { "The high VIFs come from a variable’s own powers or interactions, which is harmless." } else { "" };
+        let detail = if own {
+            "The high VIFs come from a variable’s own powers or interactions, which is harmless."
+        } else {
+            ""
+        };
         return Topic::Collinearity.says(Tone::Calm, "No evidence of harmful collinearity.", detail);
     }
     let names = listed(high.iter().map(|family| model.design.term_label(family.term)));
@@ -162,7 +207,11 @@ fn collinearity(model: &Model) -> Applies<Verdict> {
         2 => format!("{names} move almost as one (VIF {vif})."),
         _ => format!("{names} move closely together (VIF up to {vif})."),
     };
-    Topic::Collinearity.says(Tone::Caution, headline, "The data can barely tell their separate effects apart, so each slope is imprecise.")
+    Topic::Collinearity.says(
+        Tone::Caution,
+        headline,
+        "The data can barely tell their separate effects apart, so each slope is imprecise.",
+    )
 }
 
 fn influential_rows(model: &Model) -> Applies<Verdict> {
@@ -175,15 +224,29 @@ fn influential_rows(model: &Model) -> Applies<Verdict> {
     let has_groups = model.inputs().iter().any(|input| input.groups.is_some() || input.range == (0.0, 1.0));
     if let Some((i, _)) = rows().find(|(_, row)| row.leverage == 1.0).filter(|_| !has_groups) {
         let headline = format!("Row {} alone decides part of the fit.", model.row_id(i));
-        return Topic::Influence.says(Tone::Caution, headline, "Its leverage is 1: the model passes through it wherever it lies.");
+        return Topic::Influence.says(
+            Tone::Caution,
+            headline,
+            "Its leverage is 1: the model passes through it wherever it lies.",
+        );
     }
-    let Some((i, cooks, row)) = rows().filter_map(|(i, row)| Some((i, row.cooks?, row))).max_by(|a, b| a.1.total_cmp(&b.1)) else {
+    let Some((i, cooks, row)) =
+        rows().filter_map(|(i, row)| Some((i, row.cooks?, row))).max_by(|a, b| a.1.total_cmp(&b.1))
+    else {
         return because("Cook’s distance does not apply to any row.");
     };
     let (id, distance) = (model.row_id(i), brief(cooks));
     if cooks > 1.0 || (cooks > 0.5 && row.studentized.is_none_or(|t| t.abs() > 3.0)) {
         let headline = format!("Row {id} pulls hard on the fit (Cook’s distance {distance}).");
-        return Topic::Influence.says(Tone::Caution, headline, "Check that it was recorded correctly, and see how much the result depends on it.");
+        return Topic::Influence.says(
+            Tone::Caution,
+            headline,
+            "Check that it was recorded correctly, and see how much the result depends on it.",
+        );
     }
-    Topic::Influence.says(Tone::Calm, "No evidence that one row drives the fit.", format!("The largest Cook’s distance is {distance}, in row {id}."))
+    Topic::Influence.says(
+        Tone::Calm,
+        "No evidence that one row drives the fit.",
+        format!("The largest Cook’s distance is {distance}, in row {id}."),
+    )
 }

@@ -22,14 +22,24 @@ pub fn amount(value: f64, column: &Column) -> String {
 
 /// "2.38 points higher on average (95% interval: 0.351 to 4.4)", in percent if the response is a log.
 fn change(inference: &Inference, estimate: Estimate) -> String {
-    let (model, logged) = (inference.model, transform(&inference.model.design.formula.response).filter(|transform| transform.is_log()));
+    let (model, logged) =
+        (inference.model, transform(&inference.model.design.formula.response).filter(|transform| transform.is_log()));
     let column = logged.and_then(|logged| model.table.column(logged.column)).unwrap_or(&model.design.response);
     let convert = |value: f64| logged.map_or(value, |logged| 100.0 * (logged.inverse.apply(value) - 1.0));
     let (value, sign) = (convert(estimate.value), if logged.is_some() { "%" } else { "" });
     let size = if logged.is_some() { format!("{}%", brief(value.abs())) } else { amount(value.abs(), column) };
-    let difference = if value == 0.0 { "the same".into() } else { format!("{size} {}", if value < 0.0 { "lower" } else { "higher" }) };
+    let difference = if value == 0.0 {
+        "the same".into()
+    } else {
+        format!("{size} {}", if value < 0.0 { "lower" } else { "higher" })
+    };
     let interval = estimate.interval.map(|(low, high)| {
-        format!(" ({} interval: {}{sign} to {}{sign})", display::level(inference.level), brief(convert(low)), brief(convert(high)))
+        format!(
+            " ({} interval: {}{sign} to {}{sign})",
+            display::level(inference.level),
+            brief(convert(low)),
+            brief(convert(high))
+        )
     });
     format!("{} is {} on average{}", column.phrase(), strong(difference), interval.unwrap_or_default())
 }
@@ -41,7 +51,10 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
     let uses = |expr: &&Expr| expr.inputs().contains(&&input.expr);
     let variables: Vec<&Expr> = formula.variables().into_iter().filter(uses).collect();
     let logged = variables.iter().all(|expr| transform(expr).is_some_and(|transform| transform.is_log()));
-    let straight = variables.len() == 1 && (logged || *variables[0].bare() == input.expr || matches!(variables[0].as_call(), Some(("scale", inner)) if *inner == input.expr));
+    let straight = variables.len() == 1
+        && (logged
+            || *variables[0].bare() == input.expr
+            || matches!(variables[0].as_call(), Some(("scale", inner)) if *inner == input.expr));
     let (mut from, mut to) = (input.typical, input.typical);
     let (name, start) = (column.phrase(), column.brief(input.typical));
     let difference = match input.groups.as_deref() {
@@ -57,9 +70,17 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
         None => {
             // One unit, unless that is a negligible or an enormous share of the range.
             let power = ((input.range.1 - input.range.0) / 2.0).log10().floor();
-            let step = if (-1.0..2.0).contains(&power) || !power.is_finite() { 1.0 } else { 10f64.powf(power - f64::from(power > 2.0)) };
+            let step = if (-1.0..2.0).contains(&power) || !power.is_finite() {
+                1.0
+            } else {
+                10f64.powf(power - f64::from(power > 2.0))
+            };
             (from, to) = (input.typical - step / 2.0, input.typical + step / 2.0);
-            format!("where {name} is {} higher{}", amount(step, column), if straight { String::new() } else { format!(", near its mean of {start}") })
+            format!(
+                "where {name} is {} higher{}",
+                amount(step, column),
+                if straight { String::new() } else { format!(", near its mean of {start}") }
+            )
         }
     };
     let estimate = inference.difference(&model.typical_case(), at, from, to)?;
@@ -69,7 +90,10 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
     let joint = |other: &Expr| formula.joins(&input.expr, other);
     let others = || model.inputs().iter().filter(|other| other.expr != input.expr);
     let fixed: Vec<&str> = others().filter(|other| !joint(&other.expr)).map(|other| other.column.phrase()).collect();
-    let mut among: Vec<String> = others().filter(|other| joint(&other.expr)).map(|other| format!("{} {}", other.column.phrase(), other.column.brief(other.typical))).collect();
+    let mut among: Vec<String> = others()
+        .filter(|other| joint(&other.expr))
+        .map(|other| format!("{} {}", other.column.phrase(), other.column.brief(other.typical)))
+        .collect();
     among.extend(match fixed.len() {
         0 => None,
         1..=3 => Some(format!("the same {}", listed(fixed))),
@@ -82,7 +106,10 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
 pub fn share_explained(model: &Model) -> Option<String> {
     let (fit, response) = (&model.fit, model.design.response.phrase());
     if model.design.columns.is_empty() {
-        return Some(format!("With no predictor, the best guess for {response} is its mean, {}.", strong(display::number(fit.response_mean))));
+        return Some(format!(
+            "With no predictor, the best guess for {response} is its mean, {}.",
+            strong(display::number(fit.response_mean))
+        ));
     }
     let share = if fit.intercept { fit.r_squared() } else { fit.goodness().centred }?;
     Some(format!("The model accounts for {} of the variation in {response}.", strong(percent(share))))

@@ -23,7 +23,13 @@ pub async fn csv(table: &Table, rows: &[u32]) -> String {
         for (at, column) in table.columns.iter().enumerate() {
             match (column.values[row as usize], &column.kind) {
                 (value, _) if !value.is_finite() => out += if table.columns.len() == 1 { "NA" } else { "" },
-                (value, Kind::Number) => _ = if (1e-5..1e16).contains(&value.abs()) || value == 0.0 { write!(out, "{value}") } else { write!(out, "{value:e}") },
+                (value, Kind::Number) => {
+                    _ = if (1e-5..1e16).contains(&value.abs()) || value == 0.0 {
+                        write!(out, "{value}")
+                    } else {
+                        write!(out, "{value:e}")
+                    }
+                }
                 (value, Kind::Date) => out += &column.text(value),
                 (value, _) => out += &spreadsheet_text(&column.text(value)),
             }

@@ -52,7 +52,8 @@ fn terms(inference: &Inference) -> Value {
 async fn tests(inference: &Inference<'_>, order: &[usize], restrictions: Option<&Restrictions>) -> Value {
     let model = inference.model;
     let auxiliary = |auxiliary: Applies<diagnose::Auxiliary>| test(auxiliary.map(|auxiliary| auxiliary.test));
-    let durbin_watson = diagnose::durbin_watson(model, order).map(|d| Test { statistic: d.statistic, p: d.below, distribution: None });
+    let durbin_watson =
+        diagnose::durbin_watson(model, order).map(|d| Test { statistic: d.statistic, p: d.below, distribution: None });
     json!({
         "breusch_pagan": auxiliary(diagnose::breusch_pagan(model, VarianceTest::Predictors).await),
         "white": auxiliary(diagnose::white(model, VarianceTest::Predictors).await),

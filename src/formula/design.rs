@@ -65,13 +65,18 @@ impl Cells {
             return Ok(Self::Numeric(columns));
         }
         if let Node::Infix(base, "^", power) = &expr.bare().node
-            && let Some(power) = power.as_constant().filter(|power| power.fract() == 0.0 && (2.0..=30.0).contains(power))
+            && let Some(power) =
+                power.as_constant().filter(|power| power.fract() == 0.0 && (2.0..=30.0).contains(power))
         {
             evaluator.numeric(base)?;
             return Ok(Self::Numeric(vec![Factor::power(&evaluator.column(base)?.values, power as u32)]));
         }
         let column = evaluator.column(expr)?;
-        Ok(if column.is_category() { Self::Category(column) } else { Self::Numeric(vec![Factor::power(&column.values, 1)]) })
+        Ok(if column.is_category() {
+            Self::Category(column)
+        } else {
+            Self::Numeric(vec![Factor::power(&column.values, 1)])
+        })
     }
 
     fn factor(&self, index: usize) -> Factor {
@@ -87,7 +92,8 @@ impl Cells {
 }
 
 fn products(columns: &[DesignColumn], cells: &[Cells]) -> Vec<Product> {
-    let product = |column: &DesignColumn| column.parts.iter().map(|part| cells[part.variable].factor(part.index)).collect();
+    let product =
+        |column: &DesignColumn| column.parts.iter().map(|part| cells[part.variable].factor(part.index)).collect();
     columns.iter().map(product).map(Product).collect()
 }
 
@@ -103,7 +109,10 @@ fn numeric_response(expr: &Expr, column: Column, rows: &[u32]) -> Result<Column,
         }
         _ => {
             let labels = display::listed(levels.iter().map(|level| display::shortened(level, 24)));
-            Err(Mistake::at(&expr.span, format!("The response must be numbers, or two labels, but {expr} holds {labels}.")))
+            Err(Mistake::at(
+                &expr.span,
+                format!("The response must be numbers, or two labels, but {expr} holds {labels}."),
+            ))
         }
     }
 }
@@ -166,26 +175,35 @@ impl Design {
     fn lay_out(&mut self, cells: &[Cells]) -> Result<(), Mistake> {
         let mut stands_for_intercept = !self.formula.intercept;
         for (position, term) in self.formula.terms.iter().enumerate() {
-            let mut columns = vec![DesignColumn { name: String::new(), label: String::new(), term: position, parts: Vec::new() }];
+            let mut columns =
+                vec![DesignColumn { name: String::new(), label: String::new(), term: position, parts: Vec::new() }];
             for expr in term {
                 let variable = self.variables.iter().position(|variable| variable.expr == *expr).unwrap_or_default();
                 let part = |index, level| Part { expr: expr.clone(), level, variable, index };
                 let parts: Vec<Part> = match &self.variables[variable].levels {
                     None => (0..cells[variable].width()).map(|index| part(index, None)).collect(),
                     Some(levels) => {
-                        let holds_rest = |earlier: &Vec<Expr>| term.iter().all(|other| other == expr || earlier.contains(other));
+                        let holds_rest =
+                            |earlier: &Vec<Expr>| term.iter().all(|other| other == expr || earlier.contains(other));
                         let covered = term.len() == 1 || self.formula.terms[..position].iter().any(holds_rest);
                         let contrasts = !std::mem::take(&mut stands_for_intercept) && covered;
                         if contrasts && term.len() == 1 {
                             self.references.push((position, part(0, Some(levels[0].1.clone())).label()));
                         }
-                        levels[usize::from(contrasts)..].iter().map(|(code, label)| part(*code, Some(label.clone()))).collect()
+                        levels[usize::from(contrasts)..]
+                            .iter()
+                            .map(|(code, label)| part(*code, Some(label.clone())))
+                            .collect()
                     }
                 };
-                if self.columns.len() + columns.len() * parts.len() + usize::from(self.formula.intercept) > MAX_COLUMNS {
+                if self.columns.len() + columns.len() * parts.len() + usize::from(self.formula.intercept) > MAX_COLUMNS
+                {
                     let levels = self.variables[variable].levels.as_ref().map(Vec::len).filter(|&levels| levels > 10);
                     let cause = levels.map(|levels| format!(" {expr} has {} levels.", display::count(levels)));
-                    let message = format!("The model needs more than {MAX_COLUMNS} columns, the limit.{}", cause.unwrap_or_default());
+                    let message = format!(
+                        "The model needs more than {MAX_COLUMNS} columns, the limit.{}",
+                        cause.unwrap_or_default()
+                    );
                     return Err(Mistake::at(&expr.span, message));
                 }
                 columns = parts.iter().flat_map(|part| columns.iter().map(|column| column.times(part))).collect();
@@ -216,7 +234,9 @@ impl Design {
             }
             let cells = Cells::of(expr, &mut evaluator)?;
             let last = cells.factor(cells.width() - 1);
-            let known = |x: f64| levels.as_ref().is_none_or(|levels| levels.binary_search_by_key(&(x as usize), |level| level.0).is_ok());
+            let known = |x: f64| {
+                levels.as_ref().is_none_or(|levels| levels.binary_search_by_key(&(x as usize), |level| level.0).is_ok())
+            };
             rows.retain(|&row| last.values()[row as usize].is_finite() && known(last.values()[row as usize]));
             all.push(cells);
         }
@@ -286,6 +306,11 @@ impl DesignColumn {
     fn times(&self, part: &Part) -> Self {
         let join = |so_far: &str, sign, next| if so_far.is_empty() { next } else { format!("{so_far}{sign}{next}") };
         let parts = self.parts.iter().chain([part]).cloned().collect();
-        Self { name: join(&self.name, ":", part.name()), label: join(&self.label, " × ", part.label()), term: self.term, parts }
+        Self {
+            name: join(&self.name, ":", part.name()),
+            label: join(&self.label, " × ", part.label()),
+            term: self.term,
+            parts,
+        }
     }
 }

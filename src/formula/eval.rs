@@ -56,7 +56,11 @@ impl<'a> Evaluator<'a> {
             rows if rows == self.table.rows() => value,
             _ => value.with(vec![value.values[0]; self.table.rows()]),
         };
-        Ok(if expr.bare().as_name().is_some() { column } else { Column::new(expr.bare().title(), column.kind, column.values) })
+        Ok(if expr.bare().as_name().is_some() {
+            column
+        } else {
+            Column::new(expr.bare().title(), column.kind, column.values)
+        })
     }
 
     pub(super) fn remember(&mut self, expr: &Expr, learn: impl FnOnce() -> Vec<f64>) -> Vec<f64> {
@@ -92,11 +96,16 @@ impl<'a> Evaluator<'a> {
                 // FALSE & NA is FALSE, and TRUE | NA is TRUE.
                 let (a, b, decisive) = (self.condition(left)?, self.condition(right)?, f64::from(*operator == "|"));
                 let unsure = zip(&a, &b, |_, _| 1.0 - decisive);
-                let decide = |(row, &x)| if cell(&a, row) == decisive || cell(&b, row) == decisive { decisive } else { x };
+                let decide =
+                    |(row, &x)| if cell(&a, row) == decisive || cell(&b, row) == decisive { decisive } else { x };
                 Ok(Column::new("", Kind::Logical, Values::from_iter(unsure.iter().enumerate().map(decide))))
             }
-            Node::Infix(left, operator @ ("+" | "-" | "*" | "/" | "^" | "%%"), right) => self.arithmetic(left, operator, right),
-            Node::Infix(left, operator, right) => Ok(Column::new("", Kind::Logical, self.compare(left, operator, right)?)),
+            Node::Infix(left, operator @ ("+" | "-" | "*" | "/" | "^" | "%%"), right) => {
+                self.arithmetic(left, operator, right)
+            }
+            Node::Infix(left, operator, right) => {
+                Ok(Column::new("", Kind::Logical, self.compare(left, operator, right)?))
+            }
         }
     }
 
@@ -164,7 +173,10 @@ impl<'a> Evaluator<'a> {
             _ => f64::eq,
         };
         if matches!(&left.node, Node::Infix(_, "<" | "<=" | ">" | ">=", _)) {
-            return Err(Mistake::at(&(left.span.start..right.span.end), "Join two comparisons with &, as in x > 1 & x < 5."));
+            return Err(Mistake::at(
+                &(left.span.start..right.span.end),
+                "Join two comparisons with &, as in x > 1 & x < 5.",
+            ));
         }
         Ok(zip(&a.values, &b.values, |a, b| f64::from(holds(&a, &b))))
     }
@@ -204,13 +216,16 @@ fn compare_labels(left: (&Expr, &Column), operator: &str, right: (&Expr, &Column
         let span = left.0.span.start..right.0.span.end;
         return Err(Mistake::at(&span, "Labels have no size: compare them with == or !=."));
     }
-    for ((typed, own), (column, levels)) in [((left.0, &a_levels), (right.0, &b_levels)), ((right.0, &b_levels), (left.0, &a_levels))] {
+    for ((typed, own), (column, levels)) in
+        [((left.0, &a_levels), (right.0, &b_levels)), ((right.0, &b_levels), (left.0, &a_levels))]
+    {
         if let (Node::Text(_) | Node::Number(_), [label]) = (&typed.node, &own[..])
             && !levels.contains(label)
         {
             let message = format!("{column} has no value “{label}”. It has {}.", display::listed(levels.iter()));
             let near = nearest(label, levels.iter().map(String::as_str));
-            return Err(Mistake::at(&typed.span, message).with_fix(near.map(|near| Expr::from(Node::Text(near.into())).to_string())));
+            return Err(Mistake::at(&typed.span, message)
+                .with_fix(near.map(|near| Expr::from(Node::Text(near.into())).to_string())));
         }
     }
     let equal = operator != "!=";

@@ -29,9 +29,11 @@ fn bind<'a>(call: &Expr, function: &str, given: &'a [(Option<String>, Expr)]) ->
         let near = nearest(function, SIGNATURES.map(|(name, ..)| name));
         let hint = near.map(|near| format!(" Did you mean “{near}”?")).unwrap_or_default();
         let span = call.span.start..call.span.start + function.len();
-        return Err(Mistake::at(&span, format!("There is no function named “{function}”.{hint}")).with_fix(near.map(String::from)));
+        return Err(Mistake::at(&span, format!("There is no function named “{function}”.{hint}"))
+            .with_fix(near.map(String::from)));
     };
-    let usage = |hint: &str| Mistake::at(&call.span, format!("Write this as {function}({}).{hint}", parameters.join(", ")));
+    let usage =
+        |hint: &str| Mistake::at(&call.span, format!("Write this as {function}({}).{hint}", parameters.join(", ")));
     let mut bound: Arguments = [None; 3];
     for (name, value) in given.iter().filter_map(|(name, value)| Some((name.as_ref()?, value))) {
         let slot = parameters.iter().position(|parameter| parameter.starts_with(name.as_str()));
@@ -103,7 +105,11 @@ impl Evaluator<'_> {
             ("factor" | "as.factor", ..) => self.factor(x),
             ("as.numeric", ..) => {
                 let column = self.value(x)?;
-                number(if let Kind::Category(_) = column.kind { column.values.map(|code| code + 1.0) } else { column.values })
+                number(if let Kind::Category(_) = column.kind {
+                    column.values.map(|code| code + 1.0)
+                } else {
+                    column.values
+                })
             }
             ("relevel", Some(reference), _) => self.relevel(x, reference),
             ("cut", Some(breaks), _) => self.cut(call, x, breaks),
@@ -175,13 +181,18 @@ impl Evaluator<'_> {
         let label = match &reference.node {
             Node::Text(label) => label.clone(),
             // As in R, a number is a position among the levels.
-            Node::Number(at) if !numeric => levels.get((*at as usize).wrapping_sub(1)).cloned().unwrap_or(at.to_string()),
+            Node::Number(at) if !numeric => {
+                levels.get((*at as usize).wrapping_sub(1)).cloned().unwrap_or(at.to_string())
+            }
             _ => reference.title(),
         };
-        if !levels.contains(&label) || matches!(reference.node, Node::Number(at) if !numeric && at as usize > levels.len()) {
+        if !levels.contains(&label)
+            || matches!(reference.node, Node::Number(at) if !numeric && at as usize > levels.len())
+        {
             let message = format!("Name a level in quotation marks: {x} has {}.", display::listed(levels.iter()));
             let near = nearest(&label, levels.iter().map(String::as_str));
-            return Err(Mistake::at(&reference.span, message).with_fix(near.map(|near| Expr::from(Node::Text(near.into())).to_string())));
+            return Err(Mistake::at(&reference.span, message)
+                .with_fix(near.map(|near| Expr::from(Node::Text(near.into())).to_string())));
         }
         Ok(column.reordered(&[label]))
     }
@@ -209,10 +220,13 @@ impl Evaluator<'_> {
         if edges.len() < 2 || !edges.is_sorted_by(|a, b| a < b) {
             return Err(Mistake::at(&call.span, "Bins need at least two different breaks, each given once."));
         }
-        let name = |edge: f64, digits| if edge.is_finite() { display::trimmed(edge, digits) } else { edge.to_string().replace("inf", "∞") };
+        let name = |edge: f64, digits| {
+            if edge.is_finite() { display::trimmed(edge, digits) } else { edge.to_string().replace("inf", "∞") }
+        };
         let distinct = |&digits: &usize| edges.windows(2).all(|bin| name(bin[0], digits) != name(bin[1], digits));
         let digits = (3..17).find(distinct).unwrap_or(17);
-        let levels = edges.windows(2).map(|bin| format!("({}, {}]", name(bin[0], digits), name(bin[1], digits))).collect();
+        let levels =
+            edges.windows(2).map(|bin| format!("({}, {}]", name(bin[0], digits), name(bin[1], digits))).collect();
         let bin = |x: f64| match edges.partition_point(|&edge| edge < x) {
             above if above == 0 || above == edges.len() => f64::NAN,
             above => (above - 1) as f64,
@@ -246,7 +260,9 @@ impl Evaluator<'_> {
     /// The columns of a `poly` term; none for any other expression.
     pub(super) fn polynomial(&mut self, call: &Expr) -> Result<Option<Vec<Factor>>, Mistake> {
         let Node::Call(function, given) = &call.node else { return Ok(None) };
-        let ("poly", [Some(x), degree, raw]) = (function.as_str(), bind(call, function, given)?) else { return Ok(None) };
+        let ("poly", [Some(x), degree, raw]) = (function.as_str(), bind(call, function, given)?) else {
+            return Ok(None);
+        };
         self.numeric(x)?;
         let (column, degree) = (self.column(x)?, self.whole(degree, 1.0, MAX_DEGREE as f64)? as usize);
         if raw.map(|raw| self.setting(raw)).transpose()?.is_some_and(|raw| raw != 0.0) {
@@ -257,7 +273,8 @@ impl Evaluator<'_> {
             false => Vec::new(),
         });
         if recurrence.is_empty() {
-            let message = format!("A polynomial of degree {degree} needs at least {} different values of {x}.", degree + 1);
+            let message =
+                format!("A polynomial of degree {degree} needs at least {} different values of {x}.", degree + 1);
             return Err(Mistake::at(&call.span, message));
         }
         let mut basis = Basis::new(&column.values, recurrence[0], recurrence[1]);

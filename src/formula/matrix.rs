@@ -68,7 +68,9 @@ impl Product {
         out[..rows.len()].fill(T::of(1.0));
         for factor in &self.0 {
             match factor {
-                Factor::Power(values, power) => (0..*power).for_each(|_| visit(values, rows, out, |so_far, x| so_far * T::of(x))),
+                Factor::Power(values, power) => {
+                    (0..*power).for_each(|_| visit(values, rows, out, |so_far, x| so_far * T::of(x)))
+                }
                 Factor::Indicator(values, code) => visit(values, rows, out, |so_far, x| match x {
                     x if x == *code => so_far,
                     x => T::of(x * 0.0),

@@ -11,7 +11,10 @@ pub enum Form {
     Log,
     Category,
     /// A category with this reference level; `numeric` if the column must first be made one.
-    Reference { level: String, numeric: bool },
+    Reference {
+        level: String,
+        numeric: bool,
+    },
 }
 
 fn square(base: Expr) -> Expr {
@@ -33,7 +36,11 @@ impl Form {
             Self::Category => Expr::call("factor", Expr::name(name)),
             Self::Reference { level, numeric } => {
                 let category = if *numeric { Self::Category } else { Self::Plain }.apply(name);
-                Node::Call("relevel".into(), vec![(None, category), (Some("ref".into()), Node::Text(level.clone()).into())]).into()
+                Node::Call(
+                    "relevel".into(),
+                    vec![(None, category), (Some("ref".into()), Node::Text(level.clone()).into())],
+                )
+                .into()
             }
         }
     }
@@ -42,7 +49,9 @@ impl Form {
     fn of(expr: &Expr, name: &str) -> Option<Self> {
         match expr.as_call() {
             None => (expr.as_name() == Some(name)).then_some(Self::Plain),
-            Some(("log" | "ln", inner)) => (inner.as_name() == Some(name) && expr.children().len() == 1).then_some(Self::Log),
+            Some(("log" | "ln", inner)) => {
+                (inner.as_name() == Some(name) && expr.children().len() == 1).then_some(Self::Log)
+            }
             Some(_) if grouped(expr).as_name() != Some(name) => None,
             Some(("relevel", inner)) => {
                 let Node::Text(level) = &expr.children().last()?.node else { return Some(Self::Category) };
@@ -117,7 +126,13 @@ impl Formula {
         }
         let numeric = matches!(form, Form::Plain | Form::Log);
         let change = |expr: &Expr| match squared_base(expr) {
-            Some(base) if Form::of(base, name).is_some() => if numeric { square(new.clone()) } else { new.clone() },
+            Some(base) if Form::of(base, name).is_some() => {
+                if numeric {
+                    square(new.clone())
+                } else {
+                    new.clone()
+                }
+            }
             _ if Form::of(expr, name).is_some() => new.clone(),
             _ => expr.clone(),
         };
@@ -133,7 +148,8 @@ impl Formula {
     pub fn toggle_square(&self, name: &str) -> Self {
         let square = square(self.variable(name));
         if self.has_square(name) {
-            return self.keeping(|term| !term.iter().filter_map(squared_base).any(|base| Form::of(base, name).is_some()));
+            return self
+                .keeping(|term| !term.iter().filter_map(squared_base).any(|base| Form::of(base, name).is_some()));
         }
         self.with_predictor(name).with_term(vec![square])
     }

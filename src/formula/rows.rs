@@ -87,7 +87,9 @@ impl Rows {
         }
         let inputs = expr.inputs();
         for column in inputs.iter().filter_map(|input| table.column(input.as_name()?)) {
-            self.keep(Cause::Missing(column.name.clone()), |row| values[row].is_finite() || !column.values[row].is_nan());
+            self.keep(Cause::Missing(column.name.clone()), |row| {
+                values[row].is_finite() || !column.values[row].is_nan()
+            });
         }
         let cause = if expr.bare().looks_across_rows() { Cause::NoEarlierRow } else { Cause::Undefined };
         self.require(|| cause(expr.bare().title()), values);

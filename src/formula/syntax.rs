@@ -244,7 +244,9 @@ impl Parser {
         if token == Token::End {
             return Err(match self.at.checked_sub(1).map(|last| &self.tokens[last]) {
                 Some((Token::Symbol("("), span)) => unclosed(span),
-                Some((Token::Symbol(symbol), span)) => Mistake::at(span, format!("Something must follow this {symbol}.")),
+                Some((Token::Symbol(symbol), span)) => {
+                    Mistake::at(span, format!("Something must follow this {symbol}."))
+                }
                 _ => Mistake::new("There is nothing here yet."),
             });
         }
@@ -254,7 +256,9 @@ impl Parser {
             Token::Text(text) => Node::Text(text),
             Token::Quoted(name) => Node::Name(name),
             Token::Name(name) if self.accept("(") => Node::Call(name, self.arguments()?),
-            Token::Name(name) => KEYWORDS.into_iter().find(|word| *word == name).map_or(Node::Name(name), Node::Keyword),
+            Token::Name(name) => {
+                KEYWORDS.into_iter().find(|word| *word == name).map_or(Node::Name(name), Node::Keyword)
+            }
             Token::Symbol(sign @ ("-" | "+")) => Node::Prefix(sign, self.nested(SIGN)?.into()),
             Token::Symbol("!") => Node::Prefix("!", self.nested(NOT)?.into()),
             Token::Symbol("(") => {
@@ -286,7 +290,13 @@ impl Parser {
     fn close(&mut self, opening: &Range<usize>) -> Result<(), Mistake> {
         match self.peek() {
             Token::End | Token::Symbol(",") => Err(unclosed(opening)),
-            _ => if self.accept(")") { Ok(()) } else { Err(self.missing_operator()) },
+            _ => {
+                if self.accept(")") {
+                    Ok(())
+                } else {
+                    Err(self.missing_operator())
+                }
+            }
         }
     }
 }

@@ -40,10 +40,16 @@ impl Formula {
                 let mistake = Mistake::at(&(left.span.end..right.span.start), "Join predictors with +, not commas.");
                 return Err(mistake.with_fix(Some(" + ".into())));
             }
-            _ => return Err(Mistake::at(&expr.span, "A model needs a ~ between the response and the predictors: y ~ x.")),
+            _ => {
+                return Err(Mistake::at(
+                    &expr.span,
+                    "A model needs a ~ between the response and the predictors: y ~ x.",
+                ));
+            }
         };
         if let Node::Infix(left, "|", instruments) = &right.node {
-            let message = "What follows | is a list of instruments, which least squares does not use. For “or”, use I().";
+            let message =
+                "What follows | is a list of instruments, which least squares does not use. For “or”, use I().";
             return Err(Mistake::at(&(left.span.end..instruments.span.end), message));
         }
         let taken = response.names();
@@ -53,7 +59,10 @@ impl Formula {
         terms.sort_by_key(Vec::len);
         let terms: Vec<Vec<Expr>> = terms.iter().map(|term| expansion.variables_of(term)).collect();
         if let Some(twice) = terms.iter().flatten().find(|variable| variable.bare() == response.bare()) {
-            return Err(Mistake::at(&twice.span, format!("{response} is the response, so it cannot be a predictor too.")));
+            return Err(Mistake::at(
+                &twice.span,
+                format!("{response} is the response, so it cannot be a predictor too."),
+            ));
         }
         Ok(Self { response: (**response).clone(), intercept: expansion.intercept, terms, idle: expansion.idle })
     }
@@ -92,7 +101,12 @@ impl fmt::Display for Formula {
         };
         let terms = self.terms.iter().map(|term| term.iter().map(variable).collect::<Vec<_>>().join(":"));
         let start = if self.intercept { self.terms.is_empty().then_some("1") } else { Some("0") };
-        write!(f, "{} ~ {}", self.response, start.map(String::from).into_iter().chain(terms).collect::<Vec<_>>().join(" + "))
+        write!(
+            f,
+            "{} ~ {}",
+            self.response,
+            start.map(String::from).into_iter().chain(terms).collect::<Vec<_>>().join(" + ")
+        )
     }
 }
 
@@ -156,7 +170,9 @@ impl Expansion<'_> {
                 self.intercept = (value == 1.0) == adding;
                 Ok(Vec::new())
             }
-            Node::Number(_) => Err(Mistake::at(&expr.span, "A number is not a term. For arithmetic, use I( ), as in I(x + 2).")),
+            Node::Number(_) => {
+                Err(Mistake::at(&expr.span, "A number is not a term. For arithmetic, use I( ), as in I(x + 2)."))
+            }
             Node::Text(text) => Err(Mistake::at(&expr.span, "A column's name goes in backticks, not quotation marks.")
                 .with_fix(Some(super::quoted(text)))),
             Node::Keyword(".") => {
@@ -181,7 +197,9 @@ impl Expansion<'_> {
             }
             Node::Infix(base, "^", power) => self.power(expr, base, power, adding),
             Node::Infix(_, "/" | "%%", _) => Err(needs_arithmetic(expr, "A model's terms cannot be divided.")),
-            Node::Infix(_, "~" | ",", _) => Err(Mistake::at(&expr.span, "A model has one ~, with its predictors joined by +.")),
+            Node::Infix(_, "~" | ",", _) => {
+                Err(Mistake::at(&expr.span, "A model has one ~, with its predictors joined by +."))
+            }
             _ => Ok(vec![self.variable(expr.clone())]),
         }
     }

@@ -38,7 +38,8 @@ pub fn tokenize(text: &str) -> Result<Vec<(Token, Range<usize>)>, Mistake> {
         let rest = text[at..].trim_start();
         at = text.len() - rest.len();
         let Some(first) = rest.chars().next() else { break };
-        let (token, length) = next(rest, first).map_err(|message| Mistake::at(&(at..at + first.len_utf8()), message))?;
+        let (token, length) =
+            next(rest, first).map_err(|message| Mistake::at(&(at..at + first.len_utf8()), message))?;
         tokens.push((token, at..at + length));
         at += length;
     }
@@ -49,7 +50,11 @@ pub fn tokenize(text: &str) -> Result<Vec<(Token, Range<usize>)>, Mistake> {
 fn next(rest: &str, first: char) -> Result<(Token, usize), String> {
     if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
         let (value, length) = fast_float2::parse_partial::<f64, _>(rest).map_err(|_| "This is not a number.")?;
-        return if value.is_finite() { Ok((Token::Number(value), length)) } else { Err("This number is too large.".into()) };
+        return if value.is_finite() {
+            Ok((Token::Number(value), length))
+        } else {
+            Err("This number is too large.".into())
+        };
     }
     if starts_name(first) {
         let length = rest.find(|c| !continues_name(c)).unwrap_or(rest.len());

@@ -18,8 +18,11 @@ pub fn is_missing(text: &str) -> bool {
 
 /// Missing among numbers or dates, though it could be a label elsewhere.
 pub fn is_no_value(text: &str) -> bool {
-    const WORDS: [&str; 11] = ["na", "n.a", "nan", "nat", "nd", "n.d.", "null", "none", "missing", "no data", "not available"];
-    is_missing(text) || !text.chars().any(char::is_alphanumeric) || WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+    const WORDS: [&str; 11] =
+        ["na", "n.a", "nan", "nat", "nd", "n.d.", "null", "none", "missing", "no data", "not available"];
+    is_missing(text)
+        || !text.chars().any(char::is_alphanumeric)
+        || WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// A spreadsheet's error, or an infinity: a failed number, and so no sign that its column holds labels.
@@ -45,15 +48,34 @@ pub fn tidy(text: &str) -> String {
         return text.trim().into();
     }
     let visible = text.replace("\r\n", " ");
-    let visible = visible.nfc().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{1a}'));
+    let visible = visible
+        .nfc()
+        .filter(|c| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{1a}'));
     visible.map(|c| if c.is_control() || c.is_whitespace() { ' ' } else { c }).collect::<String>().trim().into()
 }
 
 /// The label of a row that sums up the others.
 pub fn is_total(text: &str) -> bool {
     const WORDS: [&str; 19] = [
-        "total", "totals", "grand total", "subtotal", "sub-total", "sum", "mean", "average", "avg", "median", "overall",
-        "summe", "gesamt", "insgesamt", "totale", "totaal", "razem", "итого", "合计",
+        "total",
+        "totals",
+        "grand total",
+        "subtotal",
+        "sub-total",
+        "sum",
+        "mean",
+        "average",
+        "avg",
+        "median",
+        "overall",
+        "summe",
+        "gesamt",
+        "insgesamt",
+        "totale",
+        "totaal",
+        "razem",
+        "итого",
+        "合计",
     ];
     let text = text.to_lowercase();
     let text = text.split(['(', ':']).next().unwrap_or_default().trim_matches(|c: char| !c.is_alphanumeric());
@@ -62,8 +84,15 @@ pub fn is_total(text: &str) -> bool {
 
 /// A sentence or a credit, and not the name of a row.
 pub fn is_remark(text: &str) -> bool {
-    const OPENINGS: [&str; 11] = ["source", "note", "copyright", "data from", "last updated", "quelle", "fuente", "*", "©", "#", "```"];
+    const OPENINGS: [&str; 11] =
+        ["source", "note", "copyright", "data from", "last updated", "quelle", "fuente", "*", "©", "#", "```"];
     let text = text.to_lowercase();
-    let opens = |opening: &&str| text.strip_prefix(opening).is_some_and(|rest| !rest.trim_start_matches('s').starts_with(char::is_alphanumeric) || opening.len() < 4);
-    OPENINGS.iter().any(opens) || text.contains(": ") || text.contains(['：', '。']) || text.split_whitespace().count() > 7
+    let opens = |opening: &&str| {
+        text.strip_prefix(opening)
+            .is_some_and(|rest| !rest.trim_start_matches('s').starts_with(char::is_alphanumeric) || opening.len() < 4)
+    };
+    OPENINGS.iter().any(opens)
+        || text.contains(": ")
+        || text.contains(['：', '。'])
+        || text.split_whitespace().count() > 7
 }

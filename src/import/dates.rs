@@ -32,9 +32,13 @@ fn pieces(text: &str) -> Option<Vec<Piece>> {
     loop {
         rest = rest.trim_start_matches(['-', '/', '.', ',', ' ', '年', '月', '日']);
         let Some(first) = rest.chars().next() else { return Some(pieces) };
-        let end = rest.find(|c: char| !c.is_ascii_alphanumeric() || c.is_ascii_digit() != first.is_ascii_digit()).unwrap_or(rest.len());
+        let end = rest
+            .find(|c: char| !c.is_ascii_alphanumeric() || c.is_ascii_digit() != first.is_ascii_digit())
+            .unwrap_or(rest.len());
         let word = rest[..end].to_lowercase();
-        let begins = |name: &&str| word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(&word));
+        let begins = |name: &&str| {
+            word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(&word))
+        };
         match word.as_str() {
             _ if first.is_ascii_digit() => pieces.push(Piece::Digits(word.parse().ok()?, word.len())),
             "q" | "m" => pieces.push(Piece::Period(first.to_ascii_lowercase())),
@@ -52,7 +56,8 @@ fn time_of_day(text: &str) -> Option<f64> {
     let text = text.trim_end_matches("utc").trim_end_matches("gmt").trim_end_matches('z').trim();
     let (clock, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     let half = ["am", "pm"].iter().position(|half| clock.trim().ends_with(half));
-    let mut fields = clock.trim().trim_end_matches(['a', 'p', 'm']).trim().split(':').map(|field| field.parse::<f64>().ok());
+    let mut fields =
+        clock.trim().trim_end_matches(['a', 'p', 'm']).trim().split(':').map(|field| field.parse::<f64>().ok());
     let (hour, minute, second) = (fields.next()??, fields.next()??, fields.next().unwrap_or(Some(0.0))?);
     let offset = if offset.is_empty() { 0 } else { format!("{:0<5}", offset.replace(':', "")).parse::<i32>().ok()? };
     let hour = half.map_or(hour, |half| hour % 12.0 + 12.0 * half as f64);
@@ -73,7 +78,8 @@ pub fn read(text: &str) -> Option<Dated> {
         None => (text, 0.0),
     };
     // Two-digit years turn at 1930, as in Excel.
-    let year = |value: i32, digits: usize| if digits == 4 { value } else { value + if value < 30 { 2000 } else { 1900 } };
+    let year =
+        |value: i32, digits: usize| if digits == 4 { value } else { value + if value < 30 { 2000 } else { 1900 } };
     let on = |year, month, day| days(year, month, day).filter(|_| (1000..3000).contains(&year)).map(|days| days + time);
     let sure = |value: Option<f64>| value.map(|_| Dated { day_first: value, month_first: value });
     let spaced = text.contains(' ') && !text.contains(['.', '-', '/', '年']);
@@ -84,13 +90,16 @@ pub fn read(text: &str) -> Option<Dated> {
             let dated = Dated { day_first: on(year(y, digits), b, a), month_first: on(year(y, digits), a, b) };
             dated.day_first.or(dated.month_first).map(|_| dated)
         }
-        [Digits(d, 1..=2), Month(m), Digits(y, digits @ (2 | 4))] | [Month(m), Digits(d, 1..=2), Digits(y, digits @ (2 | 4))] => {
-            sure(on(year(y, digits), m, d))
-        }
+        [Digits(d, 1..=2), Month(m), Digits(y, digits @ (2 | 4))]
+        | [Month(m), Digits(d, 1..=2), Digits(y, digits @ (2 | 4))] => sure(on(year(y, digits), m, d)),
         [Month(m), Digits(y, 2)] if text.contains('-') => sure(on(year(y, 2), m, 1)),
-        [Digits(y, 4), Month(m)] | [Month(m), Digits(y, 4)] | [Digits(y, 4), Period('m'), Digits(m, 1..=2)] => sure(on(y, m, 1)),
+        [Digits(y, 4), Month(m)] | [Month(m), Digits(y, 4)] | [Digits(y, 4), Period('m'), Digits(m, 1..=2)] => {
+            sure(on(y, m, 1))
+        }
         [Digits(y, 4), Digits(m, 1..=2)] | [Digits(m, 1..=2), Digits(y, 4)] if !text.contains('.') => sure(on(y, m, 1)),
-        [Digits(y, 4), Period('q'), Digits(q, 1)] | [Period('q'), Digits(q, 1), Digits(y, 4)] => sure(on(y, 3 * q - 2, 1)),
+        [Digits(y, 4), Period('q'), Digits(q, 1)] | [Period('q'), Digits(q, 1), Digits(y, 4)] => {
+            sure(on(y, 3 * q - 2, 1))
+        }
         _ => None,
     }
 }

@@ -22,7 +22,8 @@ pub enum Delimiter {
 }
 
 impl Delimiter {
-    pub const ALL: [Self; 7] = [Self::Tab, Self::Semicolon, Self::Comma, Self::Pipe, Self::Spaces, Self::Gaps, Self::None];
+    pub const ALL: [Self; 7] =
+        [Self::Tab, Self::Semicolon, Self::Comma, Self::Pipe, Self::Spaces, Self::Gaps, Self::None];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -51,15 +52,19 @@ impl Delimiter {
     pub fn of(start: &[u8]) -> Self {
         let declared = start.strip_prefix(b"\"").unwrap_or(start).strip_prefix(b"sep=").and_then(<[u8]>::first);
         let declared = Self::ALL.into_iter().find(|delimiter| Some(&delimiter.byte()) == declared);
-        let scored = Self::ALL.into_iter().map(|delimiter| (delimiter.score(&delimiter.first_records(start, 60)), delimiter));
-        declared.or_else(|| scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1)).unwrap_or(Self::Comma)
+        let scored =
+            Self::ALL.into_iter().map(|delimiter| (delimiter.score(&delimiter.first_records(start, 60)), delimiter));
+        declared
+            .or_else(|| scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1))
+            .unwrap_or(Self::Comma)
     }
 
     /// Complete records from the start of a text.
     pub fn first_records(self, start: &[u8], most: usize) -> Vec<Record> {
         let mut records = Vec::new();
         let _enough = Splitter::new(self).feed(start, &mut |line, fields| {
-            records.push(Record { line, cells: fields.iter().map(|cell| tidy(&String::from_utf8_lossy(cell))).collect() });
+            records
+                .push(Record { line, cells: fields.iter().map(|cell| tidy(&String::from_utf8_lossy(cell))).collect() });
             if records.len() < most { Ok(()) } else { Err(Refusal(String::new())) }
         });
         records
@@ -68,17 +73,29 @@ impl Delimiter {
     /// Rewards even widths, cells that are values, and a header as wide as the rows; other delimiters left inside
     /// the cells count against.
     fn score(self, records: &[Record]) -> f64 {
-        let rows: Vec<&[String]> = records.iter().map(|record| &record.cells[..]).filter(|cells| cells.iter().any(|cell| !cell.is_empty())).collect();
+        let rows: Vec<&[String]> = records
+            .iter()
+            .map(|record| &record.cells[..])
+            .filter(|cells| cells.iter().any(|cell| !cell.is_empty()))
+            .collect();
         let least = if self == Self::None { 1 } else { 2 };
-        let Some(width) = super::layout::most_common(rows.iter().map(|row| row.len()).filter(|&width| width >= least)) else { return 0.0 };
+        let Some(width) = super::layout::most_common(rows.iter().map(|row| row.len()).filter(|&width| width >= least))
+        else {
+            return 0.0;
+        };
         let share = |test: &dyn Fn(&[String]) -> f64| rows.iter().map(|row| test(row)).sum::<f64>() / rows.len() as f64;
         let count = |row: &[String], wanted: Look| row.iter().filter(|cell| look(cell) == wanted).count();
         let values = share(&|row| count(row, Look::Value) as f64 / row.len() as f64);
-        let is_header = |row: &&[String]| row.len() == width && count(row, Look::Value) == 0 && count(row, Look::Word) >= least.min(width - 1).max(1);
+        let is_header = |row: &&[String]| {
+            row.len() == width && count(row, Look::Value) == 0 && count(row, Look::Word) >= least.min(width - 1).max(1)
+        };
         let headed = rows.iter().take(if least == 1 { 1 } else { 20 }).any(is_header) && values > 0.0;
         let unsplit = |cell: &String| {
             let comma = cell.contains(',') && matches!(self, Self::Spaces | Self::Gaps | Self::None);
-            look(cell) == Look::Word && (comma || cell.contains([';', '|']) || cell.split(' ').filter(|part| look(part) == Look::Value).count() > 1)
+            look(cell) == Look::Word
+                && (comma
+                    || cell.contains([';', '|'])
+                    || cell.split(' ').filter(|part| look(part) == Look::Value).count() > 1)
         };
         let handicap = match self {
             Self::Spaces | Self::Gaps if values == 0.0 => 1.0,
@@ -130,7 +147,15 @@ impl Splitter {
     pub fn new(delimiter: Delimiter) -> Self {
         let mut builder = csv_core::ReaderBuilder::new();
         builder.delimiter(delimiter.byte()).quoting(!matches!(delimiter, Delimiter::Spaces | Delimiter::Gaps));
-        Self { delimiter, reader: builder.build(), bytes: vec![0; 1024], ends: vec![0; 64], filled: (0, 0), line: None, aligned: Aligned::default() }
+        Self {
+            delimiter,
+            reader: builder.build(),
+            bytes: vec![0; 1024],
+            ends: vec![0; 64],
+            filled: (0, 0),
+            line: None,
+            aligned: Aligned::default(),
+        }
     }
 
     pub fn feed(&mut self, mut text: &[u8], sink: &mut impl Sink) -> Result<(), Refusal> {
@@ -142,7 +167,8 @@ impl Splitter {
                 self.line = (!text.is_empty()).then_some(self.reader.line() as usize);
             }
             let Some(line) = self.line else { break };
-            let (result, read, written, ended) = self.reader.read_record(text, &mut self.bytes[self.filled.0..], &mut self.ends[self.filled.1..]);
+            let (result, read, written, ended) =
+                self.reader.read_record(text, &mut self.bytes[self.filled.0..], &mut self.ends[self.filled.1..]);
             (text, self.filled) = (&text[read..], (self.filled.0 + written, self.filled.1 + ended));
             match result {
                 _ if self.filled.0.max(self.filled.1) >= LONGEST_RECORD => return Err(self.unfinished(line)),
@@ -151,7 +177,8 @@ impl Splitter {
                 ReadRecordResult::Record => {
                     let mut fields = Fields { bytes: &self.bytes[..self.filled.0], ends: &self.ends[..self.filled.1] };
                     if matches!(self.delimiter, Delimiter::Spaces | Delimiter::Gaps) {
-                        fields = self.aligned.split(fields.bytes, if self.delimiter == Delimiter::Gaps { 2 } else { 1 });
+                        fields =
+                            self.aligned.split(fields.bytes, if self.delimiter == Delimiter::Gaps { 2 } else { 1 });
                     }
                     (self.filled, self.line) = ((0, 0), None);
                     sink(line, fields)?;
@@ -188,17 +215,22 @@ impl Aligned {
         let mut start = 0;
         while start < line.len() {
             start = line.len() - line[start..].trim_ascii_start().len();
-            let closing = (line[start] == b'"').then(|| line[start + 1..].iter().position(|&byte| byte == b'"')).flatten();
+            let closing =
+                (line[start] == b'"').then(|| line[start + 1..].iter().position(|&byte| byte == b'"')).flatten();
             let is_gap = |&at: &usize| line[at] == b'\t' || line[at..].starts_with(&b"  "[..gap]);
             let end = (start + closing.unwrap_or(0)..line.len()).find(is_gap).unwrap_or(line.len());
             cells.push(start..end);
             start = end;
         }
         // Places count characters, since that is what lines up on screen.
-        let place = |at: usize| if line.is_ascii() { at } else { line[..at].iter().filter(|&&byte| byte & 0xc0 != 0x80).count() };
+        let place = |at: usize| {
+            if line.is_ascii() { at } else { line[..at].iter().filter(|&&byte| byte & 0xc0 != 0x80).count() }
+        };
         let places: Vec<Range<usize>> = cells.iter().map(|cell| place(cell.start)..place(cell.end)).collect();
-        let under = |own: &Range<usize>| self.above.iter().position(|above| above.start == own.start || above.end == own.end);
-        let placed = places.iter().map(under).collect::<Option<Vec<usize>>>().filter(|slots| slots.is_sorted_by(|a, b| a < b));
+        let under =
+            |own: &Range<usize>| self.above.iter().position(|above| above.start == own.start || above.end == own.end);
+        let placed =
+            places.iter().map(under).collect::<Option<Vec<usize>>>().filter(|slots| slots.is_sorted_by(|a, b| a < b));
         let slots = placed.filter(|_| cells.len() < self.above.len());
         self.bytes.clear();
         self.ends.clear();

@@ -52,7 +52,9 @@ impl Foot<'_> {
         let remark = is_remark(&cells[first]) && (self.valued[first] || !is_remark(&self.columns[first].text(0)));
         let lone = filled == 1 && cells.len() > 1 && (row > self.last_full || self.valued[first] && first == 0);
         let sparse = values == 0 && (self.valued.contains(&true) || filled < cells.len());
-        let labelled = (cells[first].ends_with(':') || remark && (self.valued[first] || set_apart || row > self.last_full)) && filled <= 2;
+        let labelled = (cells[first].ends_with(':')
+            || remark && (self.valued[first] || set_apart || row > self.last_full))
+            && filled <= 2;
         (look(&cells[first]) == Look::Word || remark) && (labelled || sparse && (remark || set_apart || lone))
     }
 
@@ -65,11 +67,18 @@ impl Foot<'_> {
         }
         let number = |text: &str| numbers::read(text).map(|number| number.value(Mark::Point));
         let sums_up = |(column, cell): (&Gathered, &String)| {
-            let value = |above: usize| Some(column.cells[above]).filter(|cell| !cell.is_nan()).or_else(|| number(&column.text(above)));
+            let value = |above: usize| {
+                Some(column.cells[above]).filter(|cell| !cell.is_nan()).or_else(|| number(&column.text(above)))
+            };
             let (total, sum): (f64, f64) = (number(cell)?, (0..row).filter_map(value).sum());
             Some(total != 0.0 && (total - sum).abs() <= 1e-6 * sum.abs())
         };
-        let agreeing = || self.columns.iter().zip(cells).map_while(|pair| sums_up(pair).unwrap_or(true).then(|| usize::from(number(pair.1).is_some())));
+        let agreeing = || {
+            self.columns
+                .iter()
+                .zip(cells)
+                .map_while(|pair| sums_up(pair).unwrap_or(true).then(|| usize::from(number(pair.1).is_some())))
+        };
         row > 3 && agreeing().count() == cells.len() && agreeing().sum::<usize>() >= if first > 0 { 1 } else { 2 }
     }
 }

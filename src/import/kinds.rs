@@ -33,9 +33,19 @@ impl Survey {
         let texts = gathered.texts();
         let numbers = texts.iter().map(|(text, cells)| numbers::read(text).filter(|_| *cells > 0)).collect();
         let seen = gathered.seen.clone();
-        let mut survey = Self { gathered, texts, numbers, seen, kind: KindChoice::Category, day_first: None, missing_spellings: Vec::new() };
+        let mut survey = Self {
+            gathered,
+            texts,
+            numbers,
+            seen,
+            kind: KindChoice::Category,
+            day_first: None,
+            missing_spellings: Vec::new(),
+        };
         survey.kind = choice.unwrap_or_else(|| survey.judge(name));
-        for ((text, cells), number) in survey.texts.iter().zip(&survey.numbers).filter(|_| survey.kind == KindChoice::Number) {
+        for ((text, cells), number) in
+            survey.texts.iter().zip(&survey.numbers).filter(|_| survey.kind == KindChoice::Number)
+        {
             number.iter().for_each(|number| survey.seen.add(text, number, *cells));
         }
         survey
@@ -43,7 +53,11 @@ impl Survey {
 
     /// Texts that are in use and stand for something, each with its count and whether it is a number.
     fn meaningful(&self) -> impl Iterator<Item = (&str, usize, bool)> {
-        let all = self.texts.iter().zip(&self.numbers).map(|((text, cells), number)| (text.as_str(), *cells, number.is_some()));
+        let all = self
+            .texts
+            .iter()
+            .zip(&self.numbers)
+            .map(|((text, cells), number)| (text.as_str(), *cells, number.is_some()));
         all.filter(|(text, cells, _)| *cells > 0 && !is_no_value(text) && !is_failed_number(text))
     }
 
@@ -61,11 +75,13 @@ impl Survey {
             bands += if text.contains(|c: char| c.is_ascii_digit()) { cells } else { 0 };
         }
         let (all, share) = (numbers + words, numbers as f64 / (numbers + words) as f64);
-        let digits_as_date = |(text, ..): (&str, usize, bool)| text.len() == 8 && text < "22" && dates::read_digits(text).is_some();
+        let digits_as_date =
+            |(text, ..): (&str, usize, bool)| text.len() == 8 && text < "22" && dates::read_digits(text).is_some();
         if dates > 0 && (10 * dates >= 9 * all || (dates + 1 == all && dates > 2)) {
             return KindChoice::Date;
         }
-        if name.to_lowercase().contains("date") && read_already == 0 && all > 0 && self.meaningful().all(digits_as_date) {
+        if name.to_lowercase().contains("date") && read_already == 0 && all > 0 && self.meaningful().all(digits_as_date)
+        {
             return KindChoice::Date;
         }
         // Labels that only look like numbers: 1, 2, 3+ is a short scale, and signs such as + and - are no gaps.
@@ -73,7 +89,11 @@ impl Survey {
         let signs = all == 0 && self.texts.iter().filter(|(text, cells)| *cells > 0 && !is_missing(text)).count() > 1;
         let few_words = share >= 0.9 || 10 * different_words <= different_numbers;
         let one_word = share > 0.5 && different_words <= 3 && different_numbers >= 2 * different_words;
-        if !scale && !signs && (words == 0 || few_words || one_word) { KindChoice::Number } else { KindChoice::Category }
+        if !scale && !signs && (words == 0 || few_words || one_word) {
+            KindChoice::Number
+        } else {
+            KindChoice::Category
+        }
     }
 
     pub fn mark(&self, habits: Habits) -> Mark {
@@ -81,7 +101,8 @@ impl Survey {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.texts.iter().filter(|(text, _)| text.is_empty()).map(|(_, cells)| cells).sum::<usize>() == self.gathered.cells.len()
+        self.texts.iter().filter(|(text, _)| text.is_empty()).map(|(_, cells)| cells).sum::<usize>()
+            == self.gathered.cells.len()
     }
 
     pub fn column(&mut self, name: &str, habits: Habits, notes: &mut Vec<Note>) -> Column {
@@ -90,11 +111,19 @@ impl Survey {
             KindChoice::Number => {
                 unit = self.describe_numbers(name, habits, notes);
                 let mark = self.mark(habits);
-                (Kind::Number, self.numbers.iter().map(|number| number.as_ref().map_or(f64::NAN, |number| number.value(mark))).collect())
+                (
+                    Kind::Number,
+                    self.numbers
+                        .iter()
+                        .map(|number| number.as_ref().map_or(f64::NAN, |number| number.value(mark)))
+                        .collect(),
+                )
             }
             KindChoice::Date => (Kind::Date, self.dates(name, habits, notes)),
             KindChoice::Category => {
-                let label = |(text, cells): &(String, usize)| if *cells == 0 || is_missing(text) { String::new() } else { text.clone() };
+                let label = |(text, cells): &(String, usize)| {
+                    if *cells == 0 || is_missing(text) { String::new() } else { text.clone() }
+                };
                 let (levels, codes) = categorize(&self.texts.iter().map(label).collect::<Vec<_>>());
                 self.point_out_totals(name, notes);
                 (Kind::Category(levels.into()), codes)
@@ -102,10 +131,12 @@ impl Survey {
         };
         let lost = |at: usize| values[at].is_nan() && self.texts[at].1 > 0 && !self.texts[at].0.is_empty();
         let strays: Vec<bool> = (0..values.len()).map(|at| lost(at) && !is_no_value(&self.texts[at].0)).collect();
-        self.missing_spellings = (0..values.len()).filter(|&at| lost(at) && !strays[at]).map(|at| self.texts[at].0.clone()).collect();
+        self.missing_spellings =
+            (0..values.len()).filter(|&at| lost(at) && !strays[at]).map(|at| self.texts[at].0.clone()).collect();
         if strays.contains(&true) {
             let rows = self.rows_holding(&strays);
-            let examples = listed(rows.iter().map(|&(row, at)| format!("“{}” in row {row}", shortened(&self.texts[at].0, 24))));
+            let examples =
+                listed(rows.iter().map(|&(row, at)| format!("“{}” in row {row}", shortened(&self.texts[at].0, 24))));
             let (cells, what) = (counted(rows.len(), "cell"), kind.name());
             notes.push(Note::check(format!("{name} has {cells} with no {what}, read as missing: {examples}.")));
         }
@@ -119,15 +150,27 @@ impl Survey {
 
     /// The id and text of each row whose text is marked.
     fn rows_holding(&self, marked: &[bool]) -> Vec<(u32, usize)> {
-        (1..).zip(&self.gathered.cells).filter_map(|(row, &cell)| Some((row, text_index(cell).filter(|&at| marked[at])?))).collect()
+        (1..)
+            .zip(&self.gathered.cells)
+            .filter_map(|(row, &cell)| Some((row, text_index(cell).filter(|&at| marked[at])?)))
+            .collect()
     }
 
     fn point_out_totals(&self, name: &str, notes: &mut Vec<Note>) {
-        let marked: Vec<bool> = self.texts.iter().map(|(text, cells)| *cells > 0 && text.len() < 30 && is_total(text) && text.to_lowercase().contains("tot")).collect();
+        let marked: Vec<bool> = self
+            .texts
+            .iter()
+            .map(|(text, cells)| *cells > 0 && text.len() < 30 && is_total(text) && text.to_lowercase().contains("tot"))
+            .collect();
         if let Some(at) = marked.iter().position(|&marked| marked) {
             let doubtful_rows: Vec<u32> = self.rows_holding(&marked).into_iter().map(|(row, _)| row).collect();
             let (rows, label) = (counted(doubtful_rows.len(), "row"), &self.texts[at].0);
-            notes.push(Note { doubtful_rows, ..Note::check(format!("{name} is “{label}” in {rows}, kept as data. A total does not belong in a regression.")) });
+            notes.push(Note {
+                doubtful_rows,
+                ..Note::check(format!(
+                    "{name} is “{label}” in {rows}, kept as data. A total does not belong in a regression."
+                ))
+            });
         }
     }
 
@@ -135,27 +178,40 @@ impl Survey {
     fn describe_numbers(&self, name: &str, habits: Habits, notes: &mut Vec<Note>) -> &'static str {
         let seen = &self.seen;
         if seen.points > 0 && seen.commas > 0 {
-            notes.push(Note::check(format!("{name} has both decimal points and decimal commas. Each was read as a decimal mark.")));
+            notes.push(Note::check(format!(
+                "{name} has both decimal points and decimal commas. Each was read as a decimal mark."
+            )));
         }
         let doubtful = seen.ambiguous.as_ref().filter(|text| text.contains(',') || habits.mark == Mark::Comma);
         if let Some(text) = doubtful.filter(|_| seen.mark().is_none() && !habits.mark_given) {
             let value = numbers::read(text).map_or(f64::NAN, |number| number.value(habits.mark));
-            notes.push(Note::check(format!("In {name}, “{text}” could be read two ways. It was read as {}.", display::plain(value))));
+            notes.push(Note::check(format!(
+                "In {name}, “{text}” could be read two ways. It was read as {}.",
+                display::plain(value)
+            )));
         }
         let signs: Vec<&str> = seen.units.iter().copied().filter(|unit| !unit.is_empty()).collect();
         if signs.len() > 1 || (signs == ["%"] && seen.units.len() > 1) {
             let signs = listed(seen.units.iter().map(|&unit| if unit.is_empty() { "no sign" } else { unit }));
-            notes.push(Note::check(format!("{name} mixes numbers with {signs}. The signs were dropped and nothing was converted.")));
+            notes.push(Note::check(format!(
+                "{name} mixes numbers with {signs}. The signs were dropped and nothing was converted."
+            )));
             return "";
         }
         signs.first().copied().unwrap_or_default()
     }
 
     fn dates(&mut self, name: &str, habits: Habits, notes: &mut Vec<Note>) -> Vec<f64> {
-        let read = |(text, cells): &(String, usize)| dates::read(text).or_else(|| dates::read_digits(text)).filter(|_| *cells > 0);
+        let read = |(text, cells): &(String, usize)| {
+            dates::read(text).or_else(|| dates::read_digits(text)).filter(|_| *cells > 0)
+        };
         let read: Vec<Option<Dated>> = self.texts.iter().map(read).collect();
-        let under = |day_first: bool| read.iter().filter_map(|dated| dated.and_then(|dated| dated.value(day_first))).collect::<Vec<f64>>();
-        let Some(example) = read.iter().position(|dated| dated.is_some_and(|dated| dated.day_first != dated.month_first)) else {
+        let under = |day_first: bool| {
+            read.iter().filter_map(|dated| dated.and_then(|dated| dated.value(day_first))).collect::<Vec<f64>>()
+        };
+        let Some(example) =
+            read.iter().position(|dated| dated.is_some_and(|dated| dated.day_first != dated.month_first))
+        else {
             return read.iter().map(|dated| dated.and_then(|dated| dated.day_first).unwrap_or(f64::NAN)).collect();
         };
         let (text, [by_day, by_month]) = (&self.texts[example].0, [true, false].map(under));
@@ -170,9 +226,14 @@ impl Survey {
             () => !text.contains('/') || habits.mark == Mark::Comma,
         };
         let day_first = habits.day_first.unwrap_or(guess);
-        if let Some(days) = read[example].and_then(|dated| dated.value(day_first)).filter(|_| by_day.len() == by_month.len()) {
+        if let Some(days) =
+            read[example].and_then(|dated| dated.value(day_first)).filter(|_| by_day.len() == by_month.len())
+        {
             let (year, month, day) = date::civil(days);
-            let text = format!("In {name}, “{text}” could be read two ways. It was read as {day} {} {year}.", date::MONTHS[month as usize - 1]);
+            let text = format!(
+                "In {name}, “{text}” could be read two ways. It was read as {day} {} {year}.",
+                date::MONTHS[month as usize - 1]
+            );
             notes.push(Note { check: habits.day_first.is_none(), ..Note::said(text) });
         }
         self.day_first = Some(day_first);
@@ -180,12 +241,13 @@ impl Survey {
     }
 }
 
-
 const TYPED: Habits = Habits { mark: Mark::Point, mark_given: false, day_first: None };
 
 /// A number typed into a cell. 1,234 could be read two ways, so it is none.
 pub fn read_number(text: &str) -> Option<f64> {
-    numbers::read(text).filter(|number| !(number.is_ambiguous() && text.contains(','))).map(|number| number.value(Mark::Point))
+    numbers::read(text)
+        .filter(|number| !(number.is_ambiguous() && text.contains(',')))
+        .map(|number| number.value(Mark::Point))
 }
 
 /// A date typed into a cell. 03/04/2020 could be read two ways, so it is none.

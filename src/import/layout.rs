@@ -46,7 +46,8 @@ fn is_year(text: &str) -> bool {
 fn is_unit(text: &str) -> bool {
     const UNITS: &str = "- % $ € £ usd eur g kg mg lb lbs t m cm mm km in ft mi l ml s sec ms min h hr hrs hours days months years \
                          yr yrs pct percent count units unit n/a none °c °f k mph kw hp pa kpa dollars inches thousands millions";
-    text.starts_with(['(', '[']) || UNITS.split(' ').any(|unit| text.to_lowercase().split(['/', ' ']).next() == Some(unit))
+    text.starts_with(['(', '['])
+        || UNITS.split(' ').any(|unit| text.to_lowercase().split(['/', ' ']).next() == Some(unit))
 }
 
 /// The first records, with what their columns mostly hold.
@@ -60,13 +61,16 @@ struct Start<'a> {
 
 impl<'a> Start<'a> {
     fn new(records: &'a [Record]) -> Self {
-        let ruled = |record: &Record| is_rule(record.cells.iter().map(String::as_bytes)) || record.cells[0].starts_with("sep=");
+        let ruled =
+            |record: &Record| is_rule(record.cells.iter().map(String::as_bytes)) || record.cells[0].starts_with("sep=");
         let rows: Vec<&Record> = records.iter().filter(|record| !ruled(record)).collect();
         let wide: Vec<&Record> = rows.iter().copied().filter(|row| filled(row) > 1).collect();
         let body = if wide.len() > 1 || rows.len() == wide.len() { &wide } else { &rows };
         let width = most_common(body.iter().map(|row| row.cells.len())).unwrap_or(1);
         let later = &body[body.len().saturating_sub(1).min(body.len() / 3 + 1).min(10)..];
-        let count = |at: usize, test: &dyn Fn(&str) -> bool| later.iter().filter(|row| row.cells.get(at).is_some_and(|cell| test(cell))).count();
+        let count = |at: usize, test: &dyn Fn(&str) -> bool| {
+            later.iter().filter(|row| row.cells.get(at).is_some_and(|cell| test(cell))).count()
+        };
         let values = |at: usize| count(at, &|cell| look(cell) == Look::Value);
         let valued = (0..width).map(|at| values(at) > count(at, &|cell| look(cell) == Look::Word)).collect();
         let years = (0..width).map(|at| 2 * count(at, &is_year) > values(at)).collect();
@@ -75,7 +79,12 @@ impl<'a> Start<'a> {
 
     /// A row's cells in the columns that hold values.
     fn valued_cells(&self, row: &'a Record) -> impl Iterator<Item = (usize, &'a str)> {
-        row.cells.iter().map(String::as_str).enumerate().take(self.width).filter(|(at, cell)| self.valued[*at] && look(cell) != Look::Blank)
+        row.cells
+            .iter()
+            .map(String::as_str)
+            .enumerate()
+            .take(self.width)
+            .filter(|(at, cell)| self.valued[*at] && look(cell) != Look::Blank)
     }
 
     /// Numbers that name columns: years above other values, or an even sequence such as 0, 1, 2 above uneven ones.
@@ -83,25 +92,33 @@ impl<'a> Start<'a> {
         let values = |row| self.valued_cells(row).filter(|(_, cell)| look(cell) == Look::Value).collect::<Vec<_>>();
         let is_sequence = |row| {
             let numbers: Vec<i64> = values(row).iter().map_while(|(_, cell)| cell.parse().ok()).collect();
-            let steady = numbers.len() > 2 && numbers.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == numbers[1].wrapping_sub(numbers[0]));
+            let steady = numbers.len() > 2
+                && numbers.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == numbers[1].wrapping_sub(numbers[0]));
             steady && numbers[0] < numbers[1] && numbers.len() == values(row).len()
         };
         let own = values(row);
         let fractions_below = || {
             let below = self.rows.iter().filter(|other| other.line > row.line).flat_map(|other| values(other));
-            let (all, whole) = below.fold((0, 0), |(all, whole), (_, cell)| (all + 1, whole + usize::from(cell.parse::<i64>().is_ok())));
+            let (all, whole) = below
+                .fold((0, 0), |(all, whole), (_, cell)| (all + 1, whole + usize::from(cell.parse::<i64>().is_ok())));
             all > 5 && (4 * whole < all || own.len() > 5)
         };
         let dated = |cell: &str| numbers::read(cell).is_none();
         let years = own.iter().all(|(_, cell)| is_year(cell)) && own.iter().any(|(at, _)| !self.years[*at]);
-        let dates = own.iter().all(|(_, cell)| dated(cell)) && self.rows.last().is_some_and(|last| own.len() > 1 && !values(last).iter().any(|(_, cell)| dated(cell)));
-        let alone = own.len() == 1 && self.valued_cells(row).count() == 1 && row.line == self.rows[0].line && !self.valued.contains(&false);
+        let dates = own.iter().all(|(_, cell)| dated(cell))
+            && self.rows.last().is_some_and(|last| own.len() > 1 && !values(last).iter().any(|(_, cell)| dated(cell)));
+        let alone = own.len() == 1
+            && self.valued_cells(row).count() == 1
+            && row.line == self.rows[0].line
+            && !self.valued.contains(&false);
         (years && !alone) || dates || (is_sequence(row) && fractions_below())
     }
 
     /// Words and true values among the valued columns.
     fn tally(&self, row: &'a Record) -> (usize, usize) {
-        let (cells, words) = self.valued_cells(row).fold((0, 0), |(cells, words), (_, cell)| (cells + 1, words + usize::from(look(cell) == Look::Word)));
+        let (cells, words) = self
+            .valued_cells(row)
+            .fold((0, 0), |(cells, words), (_, cell)| (cells + 1, words + usize::from(look(cell) == Look::Word)));
         if cells > words && self.has_numbers_as_names(row) { (cells, 0) } else { (words, cells - words) }
     }
 
@@ -113,7 +130,8 @@ impl<'a> Start<'a> {
     /// Units or years that belong to the names above them.
     fn is_under_names(&self, row: &'a Record) -> bool {
         let (words, values) = self.tally(row);
-        let labels = row.cells.iter().zip(&self.valued).filter(|(cell, valued)| !**valued && look(cell) == Look::Word).count();
+        let labels =
+            row.cells.iter().zip(&self.valued).filter(|(cell, valued)| !**valued && look(cell) == Look::Word).count();
         let units = self.valued_cells(row).all(|(_, cell)| is_unit(cell));
         values == 0 && words > 0 && (labels == 0 || words > 1 || units)
     }
@@ -121,17 +139,29 @@ impl<'a> Start<'a> {
     /// The fullest row above the data. Of several, the last, unless it only gives units or years.
     fn header(&self) -> Result<Option<usize>, Refusal> {
         if !self.valued.contains(&true) {
-            let usual = most_common(self.rows.iter().map(|row| filled(row)).filter(|&filled| filled >= self.width.min(2))).unwrap_or(1);
-            return Ok(self.rows.iter().position(|row| filled(row) >= usual.min(self.width - 1).max(self.width.min(2))));
+            let usual =
+                most_common(self.rows.iter().map(|row| filled(row)).filter(|&filled| filled >= self.width.min(2)))
+                    .unwrap_or(1);
+            return Ok(self
+                .rows
+                .iter()
+                .position(|row| filled(row) >= usual.min(self.width - 1).max(self.width.min(2))));
         }
         // A line such as "Updated, 2021" can look like data, so the data starts below the last row of names near the top.
         let is_names = |at: &usize| {
             let (row, valued) = (self.rows[*at], self.valued.iter().filter(|&&valued| valued).count());
-            let preamble = self.rows[..*at].iter().all(|above| filled(above) <= 2 && look(&above.cells[0]) != Look::Value);
-            preamble && self.tally(row) == (valued, 0) && filled(row) >= self.width && (self.width > 2 || (valued == 2 || *at > 0 && self.rows[at - 1].line + 1 < row.line))
+            let preamble =
+                self.rows[..*at].iter().all(|above| filled(above) <= 2 && look(&above.cells[0]) != Look::Value);
+            preamble
+                && self.tally(row) == (valued, 0)
+                && filled(row) >= self.width
+                && (self.width > 2 || (valued == 2 || *at > 0 && self.rows[at - 1].line + 1 < row.line))
         };
         let from = (0..self.rows.len().saturating_sub(1).min(30)).rfind(is_names).unwrap_or(0);
-        let is_first = |at: &usize| self.is_data(self.rows[*at]) && (filled(self.rows[*at]) > 1 || self.width == 1 || *at > 0 && filled(self.rows[at - 1]) > 1);
+        let is_first = |at: &usize| {
+            self.is_data(self.rows[*at])
+                && (filled(self.rows[*at]) > 1 || self.width == 1 || *at > 0 && filled(self.rows[at - 1]) > 1)
+        };
         let data = (from..self.rows.len()).find(is_first).unwrap_or(self.rows.len());
         let is_named = |at: &usize| self.tally(self.rows[*at]).0 > 0 && !self.rows[*at].cells[0].starts_with("```");
         let above: Vec<usize> = (0..data).filter(is_named).collect();
@@ -145,9 +175,18 @@ impl<'a> Start<'a> {
             let follows = at > 0 && self.rows[at - 1].line + 1 == row.line && fullness(at - 1) == most;
             follows && (2 * units >= filled(row) || repeats && units > 0 || !self.is_under_names(row))
         };
-        let Some(header) = above.into_iter().rfind(|&at| fullness(at) == most && !adds_to_names(at)) else { return Ok(None) };
-        let (row, used) = (self.rows[header], most_common(self.rows[data.min(self.rows.len() - 1)..].iter().map(|row| reach(row))).unwrap_or(0));
-        if most < 2 && used > 1 && !row.cells[0].is_empty() && (used > 2 || row.cells.len() > 1 || row.cells[0].contains(' ')) {
+        let Some(header) = above.into_iter().rfind(|&at| fullness(at) == most && !adds_to_names(at)) else {
+            return Ok(None);
+        };
+        let (row, used) = (
+            self.rows[header],
+            most_common(self.rows[data.min(self.rows.len() - 1)..].iter().map(|row| reach(row))).unwrap_or(0),
+        );
+        if most < 2
+            && used > 1
+            && !row.cells[0].is_empty()
+            && (used > 2 || row.cells.len() > 1 || row.cells[0].contains(' '))
+        {
             return Ok(None);
         }
         if row.cells.len() + 1 < used && 2 * row.cells.len() >= used {
@@ -163,7 +202,13 @@ impl<'a> Start<'a> {
 
     /// Names that repeat take the group label above them, as in "Democrat Total".
     fn qualify(&self, names: &mut [String], header: usize) {
-        let Some(groups) = header.checked_sub(1).map(|above| self.rows[above]).filter(|row| filled(row) > 1 || row.cells[0].is_empty()) else { return };
+        let Some(groups) = header
+            .checked_sub(1)
+            .map(|above| self.rows[above])
+            .filter(|row| filled(row) > 1 || row.cells[0].is_empty())
+        else {
+            return;
+        };
         let (original, mut group) = (names.to_vec(), "");
         for (at, name) in names.iter_mut().enumerate() {
             let own = groups.cells.get(at).map_or("", String::as_str);
@@ -186,10 +231,24 @@ impl Layout {
         let header = match header {
             None => start.header()?,
             Some(0) => None,
-            Some(line) => Some(rows.iter().position(|row| row.line >= line).ok_or_else(|| Refusal(format!("There are no names on line {line}.")))?),
+            Some(line) => Some(
+                rows.iter()
+                    .position(|row| row.line >= line)
+                    .ok_or_else(|| Refusal(format!("There are no names on line {line}.")))?,
+            ),
         };
-        let mut first = header.map_or_else(|| rows.iter().position(|row| filled(row) >= start.width.min(2)).unwrap_or(0), |header| header + 1);
-        let mut layout = Self { names: Vec::new(), units: Vec::new(), valued: start.valued.clone(), header: None, first_line: 0, notes: Vec::new() };
+        let mut first = header.map_or_else(
+            || rows.iter().position(|row| filled(row) >= start.width.min(2)).unwrap_or(0),
+            |header| header + 1,
+        );
+        let mut layout = Self {
+            names: Vec::new(),
+            units: Vec::new(),
+            valued: start.valued.clone(),
+            header: None,
+            first_line: 0,
+            notes: Vec::new(),
+        };
         let titles = &rows[..header.unwrap_or(first)];
         if let Some(title) = titles.first() {
             let (lines, text) = (counted(titles.len(), "line"), shortened(title.cells.join(" ").trim(), 50));
@@ -203,7 +262,9 @@ impl Layout {
             if layout.names.len() + 1 == width && body.iter().any(|row| reach(row) == width) {
                 if labels.len() < body.len() && start.valued[0] {
                     let (line, names) = (rows[header].line, counted(width - 1, "name"));
-                    return Err(Refusal(format!("Line {line} has {names} but the rows below have {width} cells. Add the missing name.")));
+                    return Err(Refusal(format!(
+                        "Line {line} has {names} but the rows below have {width} cells. Add the missing name."
+                    )));
                 }
                 layout.names.insert(0, String::new());
                 layout.notes.push(Note::check("There is one name fewer than columns, so the first column was taken as row names, as R writes them."));
@@ -220,7 +281,9 @@ impl Layout {
             width = rows.iter().map(|row| row.cells.len()).filter(|&cells| cells == width).max().unwrap_or(width);
             layout.notes.push(Note::check("No row of names was found, so the columns are called V1, V2 and so on."));
         }
-        let Some(row) = rows.get(first) else { return Err(Refusal("The file has column names but no rows of data.".into())) };
+        let Some(row) = rows.get(first) else {
+            return Err(Refusal("The file has column names but no rows of data.".into()));
+        };
         layout.first_line = row.line;
         layout.names.resize(width, String::new());
         layout.units.resize(width, String::new());
@@ -229,11 +292,15 @@ impl Layout {
     }
 
     fn take_units(&mut self, row: &Record) {
-        for (unit, cell) in self.units.iter_mut().zip(&row.cells).filter(|(_, cell)| !matches!(cell.as_str(), "" | "-" | "[-]")) {
+        for (unit, cell) in
+            self.units.iter_mut().zip(&row.cells).filter(|(_, cell)| !matches!(cell.as_str(), "" | "-" | "[-]"))
+        {
             let cell = if cell.starts_with(['(', '[']) { cell.trim_matches(['(', ')', '[', ']']) } else { cell };
             *unit = if unit.is_empty() { cell.into() } else { format!("{unit}, {cell}") };
         }
-        let examples = listed(row.cells.iter().filter(|cell| !cell.is_empty()).take(3).map(|cell| format!("“{}”", shortened(cell, 20))));
+        let examples = listed(
+            row.cells.iter().filter(|cell| !cell.is_empty()).take(3).map(|cell| format!("“{}”", shortened(cell, 20))),
+        );
         self.notes.push(Note::check(format!("Line {} ({examples}) was taken as units, not data.", row.line)));
     }
 }

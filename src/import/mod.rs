@@ -136,17 +136,25 @@ fn within_size(bytes: u128, subject: &str) -> Result<(), Refusal> {
 pub async fn read(file: &(impl Bytes + ?Sized), options: &Options) -> Result<Import, Refusal> {
     within_size(file.size() as u128, "The file is")?;
     let start = file.part(0..file.size().min(512)).await?;
-    let other = |what: &str| Err(Refusal(format!("This is {what}, not a table. Open a CSV, Excel, OpenDocument or Stata file.")));
+    let other = |what: &str| {
+        Err(Refusal(format!("This is {what}, not a table. Open a CSV, Excel, OpenDocument or Stata file.")))
+    };
     let opening = String::from_utf8_lossy(&start).trim_start_matches(['\u{feff}', ' ', '\r', '\n']).to_lowercase();
     match &start[..] {
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook::read(&file.part(0..file.size()).await?, options).await,
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            workbook::read(&file.part(0..file.size()).await?, options).await
+        }
         [102..=115, 0..=2, 1, ..] => stata::read(&file.part(0..file.size()).await?).await,
         _ if opening.starts_with("<stata_dta>") => stata::read(&file.part(0..file.size()).await?).await,
         _ if opening.starts_with("%pdf") => other("a PDF document"),
         _ if opening.starts_with("{\\rtf") => other("a rich text document"),
         _ if opening.starts_with("$fl2") => other("an SPSS file"),
-        _ if ["<!doctype", "<html", "<?xml", "<table"].iter().any(|tag| opening.starts_with(tag)) => other("a web page or XML"),
-        _ if ["{\"", "[{", "[["].iter().any(|mark| opening.replace(char::is_whitespace, "").starts_with(mark)) => other("JSON"),
+        _ if ["<!doctype", "<html", "<?xml", "<table"].iter().any(|tag| opening.starts_with(tag)) => {
+            other("a web page or XML")
+        }
+        _ if ["{\"", "[{", "[["].iter().any(|mark| opening.replace(char::is_whitespace, "").starts_with(mark)) => {
+            other("JSON")
+        }
         [0x1f, 0x8b, ..] => other("a compressed file"),
         _ => text::read(file, options).await,
     }

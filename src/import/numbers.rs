@@ -97,7 +97,8 @@ fn digits(text: &str, mark: u8) -> Option<f64> {
         let [first, middle @ .., last] = &groups[..] else { return None };
         let even = |size: usize| middle.iter().all(|group| group.len() == size) && (1..=size).contains(&first.len());
         let regular = last.len() == 3 && (even(3) || (separator == b',' && even(2))) && first[0] != b'0';
-        if !(b".,' ".contains(&separator) && regular && groups.iter().all(|group| group.iter().all(u8::is_ascii_digit))) {
+        if !(b".,' ".contains(&separator) && regular && groups.iter().all(|group| group.iter().all(u8::is_ascii_digit)))
+        {
             return None;
         }
     }
@@ -106,7 +107,11 @@ fn digits(text: &str, mark: u8) -> Option<f64> {
         return None;
     }
     let mut buffer = [0; 400];
-    let kept = whole.iter().filter(|byte| byte.is_ascii_digit()).chain(tail).map(|&byte| if byte == mark { b'.' } else { byte });
+    let kept = whole
+        .iter()
+        .filter(|byte| byte.is_ascii_digit())
+        .chain(tail)
+        .map(|&byte| if byte == mark { b'.' } else { byte });
     let length = buffer.iter_mut().zip(kept).map(|(slot, byte)| *slot = byte).count();
     plain(&buffer[..length])
 }

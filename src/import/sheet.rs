@@ -42,12 +42,29 @@ pub enum Outcome {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(start: &[Record], expected_rows: usize, delimiter: Option<Delimiter>, options: &'a Options, keep_text: &[usize]) -> Result<Self, Refusal> {
-        within_limits(0, start.iter().map(|record| record.cells.iter().filter(|cell| !cell.is_empty()).count()).max().unwrap_or(0))?;
-        let start: Vec<Record> = start.iter().map(|record| Record { line: record.line, cells: record.cells.iter().map(|cell| clean(cell.as_bytes())).collect() }).collect();
+    pub fn new(
+        start: &[Record],
+        expected_rows: usize,
+        delimiter: Option<Delimiter>,
+        options: &'a Options,
+        keep_text: &[usize],
+    ) -> Result<Self, Refusal> {
+        within_limits(
+            0,
+            start.iter().map(|record| record.cells.iter().filter(|cell| !cell.is_empty()).count()).max().unwrap_or(0),
+        )?;
+        let start: Vec<Record> = start
+            .iter()
+            .map(|record| Record {
+                line: record.line,
+                cells: record.cells.iter().map(|cell| clean(cell.as_bytes())).collect(),
+            })
+            .collect();
         let mut layout = Layout::of(&start, options.header)?;
         // Separators may run on past the table; a cell that far out makes its row ragged.
-        let widest = start.iter().filter_map(|record| record.cells.iter().rposition(|cell| !cell.is_empty())).max().unwrap_or(0) + 1;
+        let widest =
+            start.iter().filter_map(|record| record.cells.iter().rposition(|cell| !cell.is_empty())).max().unwrap_or(0)
+                + 1;
         layout.names.truncate(widest.max(super::MAX_COLUMNS));
         let mut sheet = Self {
             options,
@@ -74,7 +91,8 @@ impl<'a> Sheet<'a> {
     fn prepare_for_large(&mut self, start: &[Record], expected_rows: usize, keep_text: &[usize]) {
         let width = self.columns.len();
         let mut sample: Vec<Gathered> = (0..width).map(|_| Gathered::default()).collect();
-        for record in start.iter().filter(|record| record.line >= self.layout.first_line && record.cells.len() <= width) {
+        for record in start.iter().filter(|record| record.line >= self.layout.first_line && record.cells.len() <= width)
+        {
             sample.iter_mut().zip(&record.cells).for_each(|(column, cell)| column.push(cell.as_bytes()));
         }
         let surveys = self.survey(sample);
@@ -90,7 +108,8 @@ impl<'a> Sheet<'a> {
     #[inline]
     pub fn push(&mut self, line: usize, fields: Fields) -> Result<(), Refusal> {
         // The common case, a full row that starts with a digit straight after the last, needs no second look.
-        let usual = line == self.last_line + 1 && fields.ends.len() == self.columns.len() && self.second_table.is_none();
+        let usual =
+            line == self.last_line + 1 && fields.ends.len() == self.columns.len() && self.second_table.is_none();
         if usual && self.layout.valued[0] && fields.ends[0] > 0 && fields.bytes[0].is_ascii_digit() {
             (self.last_line, self.last_full) = (line, self.rows);
         } else if !self.admits(line, fields) {
@@ -114,10 +133,15 @@ impl<'a> Sheet<'a> {
         }
         self.last_line = line + breaks;
         let header = self.layout.header.as_ref().map_or(&[][..], |header| &header.cells);
-        let repeats = given == header.len() && fields.iter().zip(header).all(|(cell, name)| cell.trim_ascii() == name.as_bytes());
-        let since_blank = self.after_blank.map(|start| self.rows - start).filter(|&rows| rows <= 2 && self.options.footer.is_none());
-        if since_blank.is_some_and(|titles| (titles > 0 && self.last_full + titles < self.rows || !repeats) && self.holds_names(fields)) {
-            self.second_table = Some((line, if self.last_full + 1 < self.rows { self.last_full + 1 } else { self.rows }));
+        let repeats =
+            given == header.len() && fields.iter().zip(header).all(|(cell, name)| cell.trim_ascii() == name.as_bytes());
+        let since_blank =
+            self.after_blank.map(|start| self.rows - start).filter(|&rows| rows <= 2 && self.options.footer.is_none());
+        if since_blank.is_some_and(|titles| {
+            (titles > 0 && self.last_full + titles < self.rows || !repeats) && self.holds_names(fields)
+        }) {
+            self.second_table =
+                Some((line, if self.last_full + 1 < self.rows { self.last_full + 1 } else { self.rows }));
             return false;
         }
         if repeats && self.layout.valued.contains(&true) {
@@ -130,10 +154,14 @@ impl<'a> Sheet<'a> {
             self.ragged.push(line);
             return false;
         }
-        if breaks > 0 && fields.iter().any(|cell| cell.split(|&byte| byte == b'\n').skip(1).any(|part| self.looks_like_row(part))) {
+        if breaks > 0
+            && fields.iter().any(|cell| cell.split(|&byte| byte == b'\n').skip(1).any(|part| self.looks_like_row(part)))
+        {
             self.run_on.push(line);
         }
-        let alone = fields.iter().skip(1).all(<[u8]>::is_empty) && width > 1 && self.after_blank.is_some_and(|start| start + 2 > self.rows);
+        let alone = fields.iter().skip(1).all(<[u8]>::is_empty)
+            && width > 1
+            && self.after_blank.is_some_and(|start| start + 2 > self.rows);
         if given >= width && !alone {
             self.last_full = self.rows;
         } else if given < width {
@@ -143,13 +171,21 @@ impl<'a> Sheet<'a> {
     }
 
     fn looks_like_row(&self, text: &[u8]) -> bool {
-        let records = self.delimiter.map(|delimiter| delimiter.first_records(&[text, b"\n"].concat(), 1)).unwrap_or_default();
-        records.iter().any(|record| record.cells.len() == self.columns.len() && record.cells.iter().any(|cell| look(cell) == Look::Value))
+        let records =
+            self.delimiter.map(|delimiter| delimiter.first_records(&[text, b"\n"].concat(), 1)).unwrap_or_default();
+        records.iter().any(|record| {
+            record.cells.len() == self.columns.len() && record.cells.iter().any(|cell| look(cell) == Look::Value)
+        })
     }
 
     /// Words, and no values, in at least two of the columns that hold values.
     fn holds_names(&self, fields: Fields) -> bool {
-        let looks: Vec<Look> = fields.iter().zip(&self.layout.valued).filter(|(_, valued)| **valued).map(|(cell, _)| look(&clean(cell))).collect();
+        let looks: Vec<Look> = fields
+            .iter()
+            .zip(&self.layout.valued)
+            .filter(|(_, valued)| **valued)
+            .map(|(cell, _)| look(&clean(cell)))
+            .collect();
         let short = fields.iter().all(|cell| !super::cells::is_remark(&clean(cell)));
         short && !looks.contains(&Look::Value) && looks.iter().filter(|&&look| look == Look::Word).count() > 1
     }
@@ -165,13 +201,19 @@ impl<'a> Sheet<'a> {
                 name => name.split_whitespace().collect::<Vec<_>>().join(" "),
             };
             let mut candidates = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}_{number}")));
-            candidates.find(|candidate| (candidate == name || !given.contains(candidate)) && taken.insert(candidate.clone())).unwrap_or_default()
+            candidates
+                .find(|candidate| (candidate == name || !given.contains(candidate)) && taken.insert(candidate.clone()))
+                .unwrap_or_default()
         };
         self.layout.names.iter().enumerate().map(unique).collect()
     }
 
     fn survey(&self, columns: Vec<Gathered>) -> Vec<Survey> {
-        columns.into_iter().zip(self.names()).map(|(column, name)| Survey::new(column, &name, self.options.kinds.get(&name).copied())).collect()
+        columns
+            .into_iter()
+            .zip(self.names())
+            .map(|(column, name)| Survey::new(column, &name, self.options.kinds.get(&name).copied()))
+            .collect()
     }
 
     /// With no proof in any column, 1,234 is a decimal only between semicolons, and 1.234 always is.
@@ -180,7 +222,11 @@ impl<'a> Sheet<'a> {
         let overall = Seen { points: votes(Mark::Point), commas: votes(Mark::Comma), ..Seen::default() };
         let commas = surveys.iter().any(|survey| survey.seen.ambiguous.as_ref().is_some_and(|text| text.contains(',')));
         let custom = if commas && self.delimiter == Some(Delimiter::Semicolon) { Mark::Comma } else { Mark::Point };
-        Habits { mark: self.options.decimal.or(overall.mark()).unwrap_or(custom), mark_given: self.options.decimal.is_some(), day_first: self.options.day_first }
+        Habits {
+            mark: self.options.decimal.or(overall.mark()).unwrap_or(custom),
+            mark_given: self.options.decimal.is_some(),
+            day_first: self.options.day_first,
+        }
     }
 
     fn take_back(&mut self, rows: usize) {
@@ -195,7 +241,12 @@ impl<'a> Sheet<'a> {
             self.take_back(self.rows - rows);
             notes.push(Note::check(format!("Another table starts at line {line}. Only the first was read.")));
         }
-        let foot = Foot { columns: &self.columns, valued: &self.layout.valued, after_blank: self.after_blank, last_full: self.last_full };
+        let foot = Foot {
+            columns: &self.columns,
+            valued: &self.layout.valued,
+            after_blank: self.after_blank,
+            last_full: self.last_full,
+        };
         let rows = self.options.footer.unwrap_or_else(|| foot.rows()).min(self.rows);
         if rows > 0 {
             let (count, text) = (counted(rows, "row"), shortened(&foot.describe(self.rows - rows), 50));
@@ -206,11 +257,25 @@ impl<'a> Sheet<'a> {
     }
 
     fn irregularities(&self) -> impl Iterator<Item = Note> {
-        let places = |noun: &str, numbers: &[usize]| format!("{noun}{} {}", if numbers.len() == 1 { "" } else { "s" }, listed(numbers));
+        let places = |noun: &str, numbers: &[usize]| {
+            format!("{noun}{} {}", if numbers.len() == 1 { "" } else { "s" }, listed(numbers))
+        };
         let width = counted(self.columns.len(), "column");
         let notes = [
-            (&self.ragged, Note::check(format!("Left out {}, whose cells cannot be matched to the {width}.", places("line", &self.ragged)))),
-            (&self.run_on, Note::check(format!("A quotation mark on {} runs on over what look like other rows.", places("line", &self.run_on)))),
+            (
+                &self.ragged,
+                Note::check(format!(
+                    "Left out {}, whose cells cannot be matched to the {width}.",
+                    places("line", &self.ragged)
+                )),
+            ),
+            (
+                &self.run_on,
+                Note::check(format!(
+                    "A quotation mark on {} runs on over what look like other rows.",
+                    places("line", &self.run_on)
+                )),
+            ),
             (&self.short, Note::said(format!("Padded short {} with missing values.", places("row", &self.short)))),
             (&self.repeated, Note::said(format!("Skipped the names repeated on {}.", places("line", &self.repeated)))),
         ];
@@ -223,26 +288,35 @@ impl<'a> Sheet<'a> {
         notes.extend(self.irregularities());
         if self.rows == 0 || self.ragged.len() > self.rows {
             return Err(Refusal(match self.ragged.first() {
-                Some(line) => format!("Most rows, from line {line} on, do not have one cell for each of the {}.", counted(self.columns.len(), "column")),
+                Some(line) => format!(
+                    "Most rows, from line {line} on, do not have one cell for each of the {}.",
+                    counted(self.columns.len(), "column")
+                ),
                 None => "The file has no rows of data.".into(),
             }));
         }
         let gathered = std::mem::take(&mut self.columns);
         let mut surveys = self.survey(gathered);
         let habits = self.habits(&surveys);
-        let misled = |survey: &Survey| survey.gathered.quick.is_some_and(|mark| survey.kind != KindChoice::Number || mark != survey.mark(habits));
+        let misled = |survey: &Survey| {
+            survey.gathered.quick.is_some_and(|mark| survey.kind != KindChoice::Number || mark != survey.mark(habits))
+        };
         let again: Vec<usize> = (0..surveys.len()).filter(|&at| misled(&surveys[at])).collect();
         if !again.is_empty() {
             return Ok(Outcome::Again(again));
         }
         let (mut columns, mut renamed) = (Vec::new(), Vec::new());
-        for (((survey, name), given), unit) in surveys.iter_mut().zip(self.names()).zip(&self.layout.names).zip(&self.layout.units) {
+        for (((survey, name), given), unit) in
+            surveys.iter_mut().zip(self.names()).zip(&self.layout.names).zip(&self.layout.units)
+        {
             if given.is_empty() && survey.is_empty() {
                 continue;
             }
             let mut column = survey.column(&name, habits, &mut notes);
             column.unit = if unit.is_empty() { column.unit } else { unit.clone() };
-            renamed.extend((self.layout.header.is_some() && !given.replace(' ', "").eq(&name.replace(' ', ""))).then_some(name));
+            renamed.extend(
+                (self.layout.header.is_some() && !given.replace(' ', "").eq(&name.replace(' ', ""))).then_some(name),
+            );
             columns.push(column);
         }
         within_limits(self.rows, columns.len())?;
@@ -251,7 +325,10 @@ impl<'a> Sheet<'a> {
         }
         let spellings: BTreeSet<&String> = surveys.iter().flat_map(|survey| &survey.missing_spellings).collect();
         if !spellings.is_empty() {
-            notes.push(Note::said(format!("Read {} as missing.", listed(spellings.iter().map(|text| format!("“{text}”"))))));
+            notes.push(Note::said(format!(
+                "Read {} as missing.",
+                listed(spellings.iter().map(|text| format!("“{text}”")))
+            )));
         }
         let reading = Options {
             delimiter: self.delimiter,
@@ -262,6 +339,13 @@ impl<'a> Sheet<'a> {
             ..self.options.clone()
         };
         let (table, first_line) = (Table::new(columns), self.layout.first_line);
-        Ok(Outcome::Read(Box::new(Import { table, notes, reading, sheets: Vec::new(), preview: self.preview, first_line })))
+        Ok(Outcome::Read(Box::new(Import {
+            table,
+            notes,
+            reading,
+            sheets: Vec::new(),
+            preview: self.preview,
+            first_line,
+        })))
     }
 }

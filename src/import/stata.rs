@@ -5,7 +5,9 @@ use super::{Import, Note, Refusal, within_limits};
 use crate::data::{Column, Kind, Table, categorize, date};
 use crate::numeric::display::listed;
 use crate::numeric::pace::pause;
-use dta::stata::dta::{dta_reader::DtaReader, long_string_table::LongStringTable, value::Value, value_label::ValueLabelSet};
+use dta::stata::dta::{
+    dta_reader::DtaReader, long_string_table::LongStringTable, value::Value, value_label::ValueLabelSet,
+};
 use dta::stata::dta::{value_label_table::ValueLabelTable, variable::Variable};
 use indexmap::IndexSet;
 use std::io::Cursor;
@@ -23,7 +25,9 @@ struct Cells {
 
 impl Cells {
     fn push(&mut self, value: &Value, long_text: impl Fn(&dta::stata::dta::long_string_ref::LongStringRef) -> String) {
-        let mut text = |text: &str| Some(self.texts.get_index_of(text).unwrap_or_else(|| self.texts.insert_full(text.into()).0) as f64);
+        let mut text = |text: &str| {
+            Some(self.texts.get_index_of(text).unwrap_or_else(|| self.texts.insert_full(text.into()).0) as f64)
+        };
         let value = match value {
             Value::Byte(value) => value.present().map(f64::from),
             Value::Int(value) => value.present().map(f64::from),
@@ -58,7 +62,8 @@ fn as_days(format: &str) -> Option<fn(f64) -> f64> {
 /// A category in the order of its codes; none if the labels only annotate a few values of a quantity.
 fn labelled(column: &Column, labels: &ValueLabelSet) -> Option<Column> {
     let distinct = column.distinct();
-    let label = |value: f64| labels.label_for(value as i32).filter(|label| value.fract() == 0.0 && !label.trim().is_empty());
+    let label =
+        |value: f64| labels.label_for(value as i32).filter(|label| value.fract() == 0.0 && !label.trim().is_empty());
     if 2 * distinct.iter().filter(|&&value| label(value).is_some()).count() <= distinct.len() {
         return None;
     }
@@ -83,7 +88,8 @@ fn column(variable: &Variable, cells: Cells, labels: Option<&ValueLabelSet>) -> 
 }
 
 pub async fn read(bytes: &[u8]) -> Result<Import, Refusal> {
-    let records = || DtaReader::new().from_reader(Cursor::new(bytes)).read_header()?.read_schema()?.into_record_reader();
+    let records =
+        || DtaReader::new().from_reader(Cursor::new(bytes)).read_header()?.read_schema()?.into_record_reader();
     let mut reader = records().map_err(damaged)?;
     let (variables, encoding) = (reader.schema().variables().to_vec(), reader.encoding());
     let rows = usize::try_from(reader.header().observation_count()).unwrap_or(usize::MAX);
@@ -96,7 +102,9 @@ pub async fn read(bytes: &[u8]) -> Result<Import, Refusal> {
     let mut rest = records().and_then(|reader| reader.into_long_string_reader()).map_err(damaged)?;
     rest.read_remaining_into(&mut long_strings).map_err(damaged)?;
     rest.into_value_label_reader().and_then(|mut rest| rest.read_remaining_into(&mut labels)).map_err(damaged)?;
-    let long_text = |reference: &_| long_strings.get(reference).and_then(|text| Some(text.data_str(encoding)?.into_owned())).unwrap_or_default();
+    let long_text = |reference: &_| {
+        long_strings.get(reference).and_then(|text| Some(text.data_str(encoding)?.into_owned())).unwrap_or_default()
+    };
     let mut cells = vec![Cells::default(); variables.len()];
     for row in 0.. {
         let Some(record) = reader.read_record().map_err(damaged)? else { break };
@@ -112,6 +120,13 @@ pub async fn read(bytes: &[u8]) -> Result<Import, Refusal> {
         partly_labelled.extend(labels.filter(|_| column.kind == Kind::Number).map(|_| column.name.clone()));
         table.columns.push(Column { name: table.free_name(&column.name), ..column });
     }
-    let note = format!("Only a few values of {} have labels, so they stay numbers. Those may be codes for missing.", listed(&partly_labelled));
-    Ok(Import { table, notes: Vec::from_iter((!partly_labelled.is_empty()).then(|| Note::check(note))), ..Import::default() })
+    let note = format!(
+        "Only a few values of {} have labels, so they stay numbers. Those may be codes for missing.",
+        listed(&partly_labelled)
+    );
+    Ok(Import {
+        table,
+        notes: Vec::from_iter((!partly_labelled.is_empty()).then(|| Note::check(note))),
+        ..Import::default()
+    })
 }

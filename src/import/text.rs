@@ -60,7 +60,11 @@ pub fn read_block(text: &str) -> Vec<Vec<String>> {
     rows
 }
 
-async fn read_with<D>(file: &(impl Bytes + ?Sized), options: &Options, decoding: impl Fn() -> D) -> Result<Import, Refusal>
+async fn read_with<D>(
+    file: &(impl Bytes + ?Sized),
+    options: &Options,
+    decoding: impl Fn() -> D,
+) -> Result<Import, Refusal>
 where
     D: FnMut(Vec<u8>, bool) -> Vec<u8>,
 {
@@ -90,7 +94,10 @@ async fn attempt(
     };
     let mut text = prepare(fetch(0).await?, PART);
     if text[..text.len().min(4096)].contains(&0) {
-        return Err(Refusal("This is not a text file. Open a CSV, Excel, OpenDocument or Stata file; if it is text, save it as UTF-8.".into()));
+        return Err(Refusal(
+            "This is not a text file. Open a CSV, Excel, OpenDocument or Stata file; if it is text, save it as UTF-8."
+                .into(),
+        ));
     }
     let delimiter = options.delimiter.unwrap_or_else(|| Delimiter::of(&text));
     let start = delimiter.first_records(&text, SAMPLE);

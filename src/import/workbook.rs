@@ -11,7 +11,9 @@ use std::io::{Cursor, Write};
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
 fn damaged(error: impl std::fmt::Display) -> Refusal {
-    Refusal(format!("This cannot be read as a workbook: it may be damaged, locked by a password, or another kind of file ({error})."))
+    Refusal(format!(
+        "This cannot be read as a workbook: it may be damaged, locked by a password, or another kind of file ({error})."
+    ))
 }
 
 /// A sheet's filled rows, packed as text. Only filled cells take room, so one far-off cell cannot exhaust memory.
@@ -33,7 +35,11 @@ impl Packed {
             Data::Bool(value) => write!(self.bytes, "{}", if *value { "TRUE" } else { "FALSE" }),
             Data::DateTime(time) if time.is_datetime() && time.as_f64() >= 1.0 => {
                 let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
-                let clock = if (hour, minute, second) == (0, 0, 0) { String::new() } else { format!(" {hour:02}:{minute:02}:{second:02}") };
+                let clock = if (hour, minute, second) == (0, 0, 0) {
+                    String::new()
+                } else {
+                    format!(" {hour:02}:{minute:02}:{second:02}")
+                };
                 write!(self.bytes, "{year:04}-{month:02}-{day:02}{clock}")
             }
             value => write!(self.bytes, "{value}"),
@@ -41,13 +47,17 @@ impl Packed {
         // A stored number has no decimal mark to doubt: a trailing zero keeps 1.234 from being taken for thousands.
         let written = str::from_utf8(&self.bytes[start..]).unwrap_or_default();
         let three_decimals = written.len() > 4 && written.as_bytes()[written.len() - 4] == b'.';
-        if matches!(value, Data::Float(_)) && three_decimals && numbers::read(written).is_some_and(|number| number.is_ambiguous()) {
+        if matches!(value, Data::Float(_))
+            && three_decimals
+            && numbers::read(written).is_some_and(|number| number.is_ambiguous())
+        {
             self.bytes.push(b'0');
         }
         self.cells.push((column, self.bytes.len() as u32));
         self.rows.pop_if(|last| last.0 == row as usize + 1);
         self.rows.push((row as usize + 1, self.cells.len()));
-        let (first, last) = self.columns.map_or((column, column), |(first, last)| (first.min(column), last.max(column)));
+        let (first, last) =
+            self.columns.map_or((column, column), |(first, last)| (first.min(column), last.max(column)));
         self.columns = Some((first, last));
         within_size(self.bytes.len() as u128, "The sheet holds")?;
         within_limits(self.rows.len(), (last - first + 1) as usize)
@@ -67,7 +77,9 @@ impl Packed {
         } else {
             let range = book.worksheet_range(name).map_err(damaged)?;
             let (top, left) = range.start().unwrap_or_default();
-            range.used_cells().try_for_each(|(row, column, value)| packed.add((top + row as u32, left + column as u32), value))?;
+            range
+                .used_cells()
+                .try_for_each(|(row, column, value)| packed.add((top + row as u32, left + column as u32), value))?;
         }
         Ok(packed)
     }
@@ -93,7 +105,10 @@ impl Packed {
     fn import(&self, options: &Options) -> Result<Import, Refusal> {
         let (mut start, mut keep_text) = (Vec::new(), Vec::new());
         self.for_each_row(SAMPLE, |line, fields: Fields| {
-            start.push(Record { line, cells: fields.iter().map(|cell| cells::tidy(&String::from_utf8_lossy(cell))).collect() });
+            start.push(Record {
+                line,
+                cells: fields.iter().map(|cell| cells::tidy(&String::from_utf8_lossy(cell))).collect(),
+            });
             Ok(())
         })?;
         loop {
@@ -110,7 +125,9 @@ impl Packed {
 /// Reads the chosen sheet; or else the first with a table of numbers; or else the first with any table.
 pub async fn read(bytes: &[u8], options: &Options) -> Result<Import, Refusal> {
     if let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) {
-        let inflated = (0..archive.len()).filter_map(|at| archive.by_index_raw(at).ok().map(|entry| u128::from(entry.size()))).sum();
+        let inflated = (0..archive.len())
+            .filter_map(|at| archive.by_index_raw(at).ok().map(|entry| u128::from(entry.size())))
+            .sum();
         within_size(inflated, "The workbook unpacks to")?;
     }
     let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
@@ -120,7 +137,10 @@ pub async fn read(bytes: &[u8], options: &Options) -> Result<Import, Refusal> {
     let mut best = Err(Refusal("The workbook is empty: there is no data in it.".into()));
     for name in sheets.iter().filter(|&name| options.sheet.as_ref().is_none_or(|chosen| chosen == name)) {
         let packed = Packed::of(&mut book, name).await?;
-        let import = packed.import(options).map(|import| Import { reading: Options { sheet: Some(name.clone()), ..import.reading.clone() }, ..import });
+        let import = packed.import(options).map(|import| Import {
+            reading: Options { sheet: Some(name.clone()), ..import.reading.clone() },
+            ..import
+        });
         let is_numeric = |column: &crate::data::Column| !column.is_category() && column.values.summary().count > 1;
         let found = import.as_ref().is_ok_and(|import| import.table.columns.iter().any(is_numeric));
         if found || (best.is_err() && !packed.rows.is_empty()) {
@@ -133,7 +153,10 @@ pub async fn read(bytes: &[u8], options: &Options) -> Result<Import, Refusal> {
     let mut import = best?;
     if let Some(name) = import.reading.sheet.as_ref().filter(|_| sheets.len() > 1) {
         let others = listed(sheets.iter().filter(|other| *other != name).map(|other| format!("“{other}”")));
-        import.notes.insert(0, Note::said(format!("Read “{name}”, one of {}. Not read: {others}.", counted(sheets.len(), "sheet"))));
+        import.notes.insert(
+            0,
+            Note::said(format!("Read “{name}”, one of {}. Not read: {others}.", counted(sheets.len(), "sheet"))),
+        );
     }
     Ok(Import { sheets, ..import })
 }

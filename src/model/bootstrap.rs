@@ -45,7 +45,9 @@ pub async fn bootstrap(model: &Model, draws: usize, seed: u64) -> Applies<Resamp
         }
     }
     if resampled.unusable * 2 > draws {
-        return because("Most resamples lack the rows needed to estimate every coefficient. Some group or value is too rare.");
+        return because(
+            "Most resamples lack the rows needed to estimate every coefficient. Some group or value is too rare.",
+        );
     }
     Ok(resampled)
 }

@@ -22,10 +22,13 @@ impl Errors {
             None if matches!(text, "" | "classical") => Ok(Self::Classical),
             None if matches!(text, "hc0" | "hc1" | "hc2" | "hc3") => Ok(Self::Robust(text.as_bytes()[2] - b'0')),
             Some(("cluster", column)) => Ok(Self::Clustered(column.into())),
-            Some(("hac", lags)) => {
-                lags.parse().map(Self::NeweyWest).map_err(|_| format!("Newey-West needs a whole number of lags, not “{lags}”."))
-            }
-            _ => Err(format!("“{text}” is not a kind of standard error. Use classical, hc0 to hc3, cluster:COLUMN or hac:LAGS.")),
+            Some(("hac", lags)) => lags
+                .parse()
+                .map(Self::NeweyWest)
+                .map_err(|_| format!("Newey-West needs a whole number of lags, not “{lags}”.")),
+            _ => Err(format!(
+                "“{text}” is not a kind of standard error. Use classical, hc0 to hc3, cluster:COLUMN or hac:LAGS."
+            )),
         }
     }
 
@@ -100,13 +103,16 @@ impl Covariance {
                 if kind >= 2 {
                     if let Some(at) = model.leverage().iter().position(|&h| h == 1.0) {
                         let row = model.row_id(at);
-                        return because(format!("HC{kind} divides by 1 − leverage, and row {row} has leverage 1. HC1 applies here."));
+                        return because(format!(
+                            "HC{kind} divides by 1 − leverage, and row {row} has leverage 1. HC1 applies here."
+                        ));
                     }
                     let power = f64::from(kind - 1) / 2.0;
                     residuals.iter_mut().zip(model.leverage()).for_each(|(e, h)| *e /= (1.0 - h).powf(power));
                 }
                 fit.for_each_whitened(&model.design.matrix, |start, block| {
-                    let score = |column: &Vec<f64>| column.iter().zip(&residuals[start..]).map(|(u, e)| u * e).collect();
+                    let score =
+                        |column: &Vec<f64>| column.iter().zip(&residuals[start..]).map(|(u, e)| u * e).collect();
                     let scores: Vec<Vec<f64>> = block.iter().map(score).collect();
                     add_cross_products(&mut middle, &scores, if kind == 1 { small_sample } else { 1.0 });
                 });
@@ -127,12 +133,19 @@ impl Covariance {
                     }
                 });
                 covariance.df = clusters - 1;
-                add_cross_products(&mut middle, &sums, clusters as f64 / covariance.df as f64 * (n - 1.0) / fit.df() as f64);
+                add_cross_products(
+                    &mut middle,
+                    &sums,
+                    clusters as f64 / covariance.df as f64 * (n - 1.0) / fit.df() as f64,
+                );
             }
             // Bartlett's weights 1 − l/(L + 1) are what the squares of moving sums of L + 1 scores give.
             &Errors::NeweyWest(lags) => {
                 if lags >= fit.n {
-                    return because(format!("Newey-West needs fewer lags than the {} used.", display::counted(fit.n, "row")));
+                    return because(format!(
+                        "Newey-West needs fewer lags than the {} used.",
+                        display::counted(fit.n, "row")
+                    ));
                 }
                 let mut columns = model.whitened();
                 for column in &mut columns {

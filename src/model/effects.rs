@@ -18,7 +18,11 @@ pub fn varied(case: &Case, input: usize, value: f64) -> Case {
 
 impl Inference<'_> {
     fn along<const N: usize>(&self, case: &Case, input: usize, values: [f64; N]) -> Option<[Prediction; N]> {
-        self.predict(&values.map(|value| varied(case, input, value))).into_iter().collect::<Option<Vec<_>>>()?.try_into().ok()
+        self.predict(&values.map(|value| varied(case, input, value)))
+            .into_iter()
+            .collect::<Option<Vec<_>>>()?
+            .try_into()
+            .ok()
     }
 
     /// The prediction at `to` less that at `from`.
@@ -50,14 +54,17 @@ impl Inference<'_> {
         let (first, second) = ([0.0, -0.5, 0.0, 0.5, 0.0], [0.0, 1.0, -2.0, 1.0, 0.0]);
         let (slope, bend) = (weighted(first).value, weighted(second).value);
         // A quadratic has a second difference, and no third.
-        let third = weighted([-1.0, 3.0, -3.0, 1.0, 0.0]).value.abs() + weighted([0.0, -1.0, 3.0, -3.0, 1.0]).value.abs();
+        let third =
+            weighted([-1.0, 3.0, -3.0, 1.0, 0.0]).value.abs() + weighted([0.0, -1.0, 3.0, -3.0, 1.0]).value.abs();
         if bend.abs() <= 1e-9 * (slope.abs() + 1e-3 * points[2].mean.value.abs()) || third > 1e-6 * bend.abs() {
             return None;
         }
         let place = middle - step * slope / bend;
         let gradient = std::array::from_fn(|k| -step * (first[k] - second[k] * slope / bend) / bend);
-        let margin = weighted(gradient).se.filter(|&se| se > 0.0).zip(self.critical).map(|(se, critical)| se * critical);
-        let interval = margin.map(|margin| (value(place - margin), value(place + margin))).filter(|ends| ends.1.is_finite());
+        let margin =
+            weighted(gradient).se.filter(|&se| se > 0.0).zip(self.critical).map(|(se, critical)| se * critical);
+        let interval =
+            margin.map(|margin| (value(place - margin), value(place + margin))).filter(|ends| ends.1.is_finite());
         value(place).is_finite().then_some(Turn { place: value(place), interval, is_peak: bend < 0.0 })
     }
 }

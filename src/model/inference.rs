@@ -76,7 +76,10 @@ pub(super) fn orthonormal(hypotheses: impl IntoIterator<Item = (Vec<f64>, f64)>)
 impl<'a> Inference<'a> {
     pub fn new(model: &'a Model, errors: &Errors, level: f64, order: Option<&[usize]>) -> Self {
         let covariance = Covariance::new(model, errors, order);
-        let critical = covariance.as_ref().ok().map(|covariance| Distribution::T(covariance.df as f64).critical((1.0 - level) / 2.0));
+        let critical = covariance
+            .as_ref()
+            .ok()
+            .map(|covariance| Distribution::T(covariance.df as f64).critical((1.0 - level) / 2.0));
         Self { model, errors: errors.clone(), covariance, level, critical }
     }
 
@@ -116,11 +119,18 @@ impl<'a> Inference<'a> {
         let mut gaps = DVector::from_iterator(rows, basis.iter().map(|(_, gap)| gap / covariance.sigma));
         if !covariance.is_classical() {
             let applied: Vec<Vec<f64>> = basis.iter().map(|(u, _)| covariance.apply(u)).collect();
-            let root = DMatrix::from_fn(rows, rows, |i, j| dot(&basis[i].0, &applied[j])).cholesky().map(|root| root.unpack());
+            let root =
+                DMatrix::from_fn(rows, rows, |i, j| dot(&basis[i].0, &applied[j])).cholesky().map(|root| root.unpack());
             match root.filter(|root| root.diagonal().min() > 1e-6 * root.diagonal().max().max(0.1)) {
                 Some(root) => root.solve_lower_triangular_unchecked_mut(&mut gaps),
-                None if covariance.df < rows => return because("There are too few clusters to test so many coefficients at once."),
-                None => return because("These standard errors give no variance to some of the coefficients, so they cannot be tested together."),
+                None if covariance.df < rows => {
+                    return because("There are too few clusters to test so many coefficients at once.");
+                }
+                None => {
+                    return because(
+                        "These standard errors give no variance to some of the coefficients, so they cannot be tested together.",
+                    );
+                }
             }
         }
         Ok(Test::upper(gaps.norm_squared() / q, Distribution::F(q, covariance.df as f64)))
@@ -129,7 +139,9 @@ impl<'a> Inference<'a> {
     /// That all these coefficients are 0.
     pub fn all_zero(&self, coefficients: impl IntoIterator<Item = usize>) -> Applies<Test> {
         let fit = &self.model.fit;
-        self.wald(coefficients.into_iter().filter_map(|j| Some((fit.weights_of(j)?.to_vec(), fit.estimates[j]?))).collect())
+        self.wald(
+            coefficients.into_iter().filter_map(|j| Some((fit.weights_of(j)?.to_vec(), fit.estimates[j]?))).collect(),
+        )
     }
 
     /// That every coefficient but the intercept is 0.
@@ -150,9 +162,11 @@ impl<'a> Inference<'a> {
         for ((&row, value), whitened) in matrix.rows.iter().zip(fit.values(&matrix)).zip(fit.whiten(&matrix)) {
             if value.is_finite() && (fit.redundant.is_empty() || fit.can_estimate(&matrix.row(row))) {
                 let mean = self.estimate(value, &whitened);
-                let margin = self.testable().ok().and_then(|covariance| Some(self.critical? * mean.se?.hypot(covariance.sigma)));
+                let margin =
+                    self.testable().ok().and_then(|covariance| Some(self.critical? * mean.se?.hypot(covariance.sigma)));
                 let case = margin.map(|margin| (value - margin, value + margin));
-                predictions[row as usize] = Some(Prediction { mean, case, leverage: dot(&whitened, &whitened), whitened });
+                predictions[row as usize] =
+                    Some(Prediction { mean, case, leverage: dot(&whitened, &whitened), whitened });
             }
         }
         predictions
@@ -169,13 +183,17 @@ impl Model {
     /// Whether there is any error to study.
     pub fn has_residuals(&self) -> Applies<()> {
         match &self.fit {
-            fit if fit.df() == 0 => because("There are as many coefficients as rows, so there are no residuals to study."),
+            fit if fit.df() == 0 => {
+                because("There are as many coefficients as rows, so there are no residuals to study.")
+            }
             fit if !fit.is_exact() => Ok(()),
             fit if fit.response_spread == 0.0 => because(format!(
                 "{} is the same in every row, so there is no variation to explain and tests do not apply.",
                 self.design.response.name
             )),
-            _ => because("The model fits every row exactly. With no error to compare the estimates with, tests do not apply."),
+            _ => because(
+                "The model fits every row exactly. With no error to compare the estimates with, tests do not apply.",
+            ),
         }
     }
 }

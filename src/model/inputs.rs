@@ -22,9 +22,14 @@ pub struct Input {
 impl Input {
     fn new(model: &Model, expr: &Expr) -> Option<Self> {
         let column = Evaluator::new(&model.table).column(expr).ok()?;
-        let used = if model.fit.n == model.table.rows() { column.values.clone() } else { column.values.at(model.rows()).into() };
+        let used = if model.fit.n == model.table.rows() {
+            column.values.clone()
+        } else {
+            column.values.at(model.rows()).into()
+        };
         let summary = used.summary();
-        let mut input = Self { expr: expr.clone(), groups: None, typical: summary.mean, range: (summary.min, summary.max), column };
+        let mut input =
+            Self { expr: expr.clone(), groups: None, typical: summary.mean, range: (summary.min, summary.max), column };
         if input.column.is_category() || model.design.groups_by(expr) {
             let sorted = sample::sorted(used.iter().copied().filter(|x| x.is_finite()).collect());
             let groups = || sorted.chunk_by(|a, b| a == b);
@@ -41,7 +46,9 @@ impl Input {
 
 impl Model {
     pub fn inputs(&self) -> &[Input] {
-        self.inputs.get_or_init(|| self.design.formula.inputs().into_iter().filter_map(|expr| Input::new(self, expr)).collect())
+        self.inputs.get_or_init(|| {
+            self.design.formula.inputs().into_iter().filter_map(|expr| Input::new(self, expr)).collect()
+        })
     }
 
     pub fn input(&self, name: &str) -> Option<usize> {
@@ -53,7 +60,8 @@ impl Model {
     }
 
     pub(super) fn encode(&self, cases: &[Case]) -> Result<Matrix, Mistake> {
-        let column = |(at, input): (usize, &Input)| input.column.with(cases.iter().map(|case| case[at]).collect::<Vec<_>>());
+        let column =
+            |(at, input): (usize, &Input)| input.column.with(cases.iter().map(|case| case[at]).collect::<Vec<_>>());
         self.design.encode(&Table::with_rows(self.inputs().iter().enumerate().map(column).collect(), cases.len()), true)
     }
 }

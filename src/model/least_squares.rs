@@ -164,7 +164,8 @@ impl Fit {
     }
 
     fn kept_columns<'a>(&self, x: &'a Matrix) -> impl Iterator<Item = (Option<&'a Product>, Frame)> {
-        let column = |&coefficient: &usize| coefficient.checked_sub(usize::from(self.intercept)).map(|at| &x.columns[at]);
+        let column =
+            |&coefficient: &usize| coefficient.checked_sub(usize::from(self.intercept)).map(|at| &x.columns[at]);
         self.kept.iter().map(column).zip(self.frames.iter().copied())
     }
 
@@ -244,7 +245,8 @@ impl Fit {
     pub fn can_estimate(&self, row: &[f64]) -> bool {
         let cell = |coefficient: usize| coefficient.checked_sub(usize::from(self.intercept)).map_or(1.0, |at| row[at]);
         self.redundant.iter().all(|Redundancy { coefficient, combination }| {
-            let parts = combination.iter().map(|&(other, multiple)| multiple * cell(other)).chain([-cell(*coefficient)]);
+            let parts =
+                combination.iter().map(|&(other, multiple)| multiple * cell(other)).chain([-cell(*coefficient)]);
             let (sum, size) = parts.fold((0.0, 0.0), |(sum, size), part| (sum + part, size + part.abs()));
             sum.abs() <= 1e-7 * size
         })
@@ -278,7 +280,8 @@ impl<T: Real> Reduction<T> {
             }
             noise.push(DATA_ROUNDING * raw + arithmetic * length(column));
             let varies = spread > noise[noise.len() - 1];
-            moments.push((if varies { spread / frame.scale } else { 0.0 }, unshifted.over(root_n).value() / frame.scale));
+            moments
+                .push((if varies { spread / frame.scale } else { 0.0 }, unshifted.over(root_n).value() / frame.scale));
         }
         // The constant is exact.
         noise[0] = 0.0;
@@ -296,14 +299,16 @@ impl<T: Real> Reduction<T> {
     fn project(&self, column: usize) -> (Vec<T>, f64, f64) {
         let cells = &self.triangle.columns[column];
         let multiples = self.triangle.solve(&self.kept, cells);
-        let carried: f64 = multiples.iter().zip(&self.kept).map(|(multiple, &j)| multiple.value().abs() * self.noise[j]).sum();
+        let carried: f64 =
+            multiples.iter().zip(&self.kept).map(|(multiple, &j)| multiple.value().abs() * self.noise[j]).sum();
         let left = if self.kept.len() == self.n { 0.0 } else { length(&cells[self.kept.len()..]) };
         (multiples, left, self.noise[column] + carried)
     }
 
     /// Turns multiples of the moved columns into multiples of the columns as given, per unit of the moved target.
     fn unmoved(&self, multiples: &[T], target_shift: f64) -> Vec<T> {
-        let mut result: Vec<T> = multiples.iter().zip(&self.kept).map(|(&g, &j)| g * T::of(self.frames[j].scale)).collect();
+        let mut result: Vec<T> =
+            multiples.iter().zip(&self.kept).map(|(&g, &j)| g * T::of(self.frames[j].scale)).collect();
         if self.intercept {
             let shifts: Vec<T> = self.kept.iter().map(|&j| T::of(self.frames[j].shift)).collect();
             result[0] = result[0] + T::of(target_shift) - dot(&result, &shifts);
@@ -350,7 +355,8 @@ impl<T: Real> Reduction<T> {
         for ((&j, estimate), row) in self.kept.iter().zip(self.in_units_of(response, &solution)).zip(&weights) {
             estimates[j] = Some(if estimate.abs() / norm(row) <= floor / 8.0 { 0.0 } else { estimate });
         }
-        let mut effects: Vec<f64> = self.triangle.columns[response][..rank].iter().map(|z| z.value() / frame.scale).collect();
+        let mut effects: Vec<f64> =
+            self.triangle.columns[response][..rank].iter().map(|z| z.value() / frame.scale).collect();
         if self.intercept {
             effects[0] += frame.shift * self.triangle.columns[0][0].value();
         }

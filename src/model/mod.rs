@@ -114,7 +114,9 @@ impl Model {
 
     /// The design columns that have an estimate.
     pub fn kept_columns(&self) -> Vec<usize> {
-        (0..self.design.columns.len()).filter(|&column| self.fit.estimates[self.coefficient_of(column)].is_some()).collect()
+        (0..self.design.columns.len())
+            .filter(|&column| self.fit.estimates[self.coefficient_of(column)].is_some())
+            .collect()
     }
 
     /// The coefficients that have an estimate, but for the intercept.

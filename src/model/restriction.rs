@@ -20,7 +20,9 @@ pub struct Restrictions(pub Vec<Restriction>);
 /// The parts joined by an operator, from left to right.
 fn split<'a>(expr: &'a Expr, operators: &[&str]) -> Vec<&'a Expr> {
     match &expr.node {
-        Node::Infix(left, operator, right) if operators.contains(operator) => [split(left, operators), split(right, operators)].concat(),
+        Node::Infix(left, operator, right) if operators.contains(operator) => {
+            [split(left, operators), split(right, operators)].concat()
+        }
         _ => vec![expr],
     }
 }
@@ -35,19 +37,26 @@ impl Model {
     fn named(&self, expr: &Expr) -> Vec<usize> {
         let (title, all) = (expr.title(), 0..self.fit.estimates.len());
         let typed = split(expr, &[":"]);
-        let matching = |test: &dyn Fn(usize) -> bool| Some(all.clone().filter(|&j| test(j)).collect::<Vec<_>>()).filter(|found| !found.is_empty());
+        let matching = |test: &dyn Fn(usize) -> bool| {
+            Some(all.clone().filter(|&j| test(j)).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+        };
         let of_term = |j: usize| {
             self.column_of(j).is_some_and(|column| {
                 let is = |part: &crate::formula::Part, typed: &Expr| {
                     let with_level = part.level.as_ref().map(|level| format!("{}{level}", part.subject().title()));
                     part.expr.bare() == typed.bare() || part.subject() == typed || with_level == Some(typed.title())
                 };
-                column.parts.len() == typed.len() && typed.iter().all(|typed| column.parts.iter().any(|part| is(part, typed)))
+                column.parts.len() == typed.len()
+                    && typed.iter().all(|typed| column.parts.iter().any(|part| is(part, typed)))
             })
         };
         matching(&|j| self.name(j) == title || self.label(j) == title)
             .or_else(|| matching(&of_term))
-            .or_else(|| matching(&|j| self.symbol(j) == title || (self.column_of(j).is_none() && title.eq_ignore_ascii_case("intercept"))))
+            .or_else(|| {
+                matching(&|j| {
+                    self.symbol(j) == title || (self.column_of(j).is_none() && title.eq_ignore_ascii_case("intercept"))
+                })
+            })
             .unwrap_or_default()
     }
 
@@ -59,29 +68,44 @@ impl Model {
         let is_constant = |form: &[f64]| form[..count].iter().all(|&x| x == 0.0);
         let refuse = |message: String| Err(Mistake::at(&expr.span, message));
         match (&self.named(expr)[..], &expr.node) {
-            (&[j], _) if self.fit.estimates[j].is_none() => refuse(format!("{expr} was left out as redundant, so it has no coefficient to test.")),
+            (&[j], _) if self.fit.estimates[j].is_none() => {
+                refuse(format!("{expr} was left out as redundant, so it has no coefficient to test."))
+            }
             (&[j], _) => unit(j, 1.0),
             (several @ [_, _, ..], _) => {
                 let symbols = display::listed(several.iter().map(|&j| self.symbol(j)));
-                refuse(format!("{expr} has several coefficients ({symbols}). Name one, or test them all with {expr} = 0."))
+                refuse(format!(
+                    "{expr} has several coefficients ({symbols}). Name one, or test them all with {expr} = 0."
+                ))
             }
             (_, Node::Number(value)) => unit(count, *value),
             (_, Node::Group(inner) | Node::Prefix("+", inner)) => self.linear(inner),
             (_, Node::Prefix("-", inner)) => scaled(self.linear(inner)?, -1.0),
-            (_, Node::Infix(left, operator @ ("+" | "-" | "*" | "/"), right)) => match (self.linear(left)?, *operator, self.linear(right)?) {
-                (a, "+", b) => Ok(a.iter().zip(b).map(|(a, b)| a + b).collect()),
-                (a, "-", b) => Ok(a.iter().zip(b).map(|(a, b)| a - b).collect()),
-                (a, "*", b) if is_constant(&a) => scaled(b, a[count]),
-                (a, "*", b) if is_constant(&b) => scaled(a, b[count]),
-                (a, "/", b) if is_constant(&b) && b[count] != 0.0 => scaled(a, 1.0 / b[count]),
-                _ => refuse("A restriction must be linear: multiply or divide a coefficient only by a number other than 0.".into()),
-            },
-            (_, Node::Infix(_, "<" | ">" | "<=" | ">=" | "!=", _)) => refuse("A restriction is an equation: use =.".into()),
+            (_, Node::Infix(left, operator @ ("+" | "-" | "*" | "/"), right)) => {
+                match (self.linear(left)?, *operator, self.linear(right)?) {
+                    (a, "+", b) => Ok(a.iter().zip(b).map(|(a, b)| a + b).collect()),
+                    (a, "-", b) => Ok(a.iter().zip(b).map(|(a, b)| a - b).collect()),
+                    (a, "*", b) if is_constant(&a) => scaled(b, a[count]),
+                    (a, "*", b) if is_constant(&b) => scaled(a, b[count]),
+                    (a, "/", b) if is_constant(&b) && b[count] != 0.0 => scaled(a, 1.0 / b[count]),
+                    _ => refuse(
+                        "A restriction must be linear: multiply or divide a coefficient only by a number other than 0."
+                            .into(),
+                    ),
+                }
+            }
+            (_, Node::Infix(_, "<" | ">" | "<=" | ">=" | "!=", _)) => {
+                refuse("A restriction is an equation: use =.".into())
+            }
             _ => {
                 let near = nearest(&expr.title(), (0..count).map(|j| self.name(j)));
-                let hint = near.map_or_else(|| format!("Use a term's name, or {} to {}.", self.symbol(0), self.symbol(count - 1)), |near| format!("Did you mean “{near}”?"));
+                let hint = near.map_or_else(
+                    || format!("Use a term's name, or {} to {}.", self.symbol(0), self.symbol(count - 1)),
+                    |near| format!("Did you mean “{near}”?"),
+                );
                 let fix = near.map(|near| if parse(near).is_ok() { near.into() } else { quoted(near) });
-                Err(Mistake::at(&expr.span, format!("The model has no coefficient “{}”. {hint}", expr.title())).with_fix(fix))
+                Err(Mistake::at(&expr.span, format!("The model has no coefficient “{}”. {hint}", expr.title()))
+                    .with_fix(fix))
             }
         }
     }
@@ -107,7 +131,12 @@ impl Model {
                     let form: Vec<f64> = left.iter().zip(&right).map(|(left, right)| left - right).collect();
                     match reduce(&echelon, form.clone()) {
                         (Some(pivot), reduced) if pivot < count => echelon.push((pivot, reduced)),
-                        (Some(_), _) => return Err(Mistake::at(&equation.span, "This contradicts itself or an earlier restriction: they cannot both be true.")),
+                        (Some(_), _) => {
+                            return Err(Mistake::at(
+                                &equation.span,
+                                "This contradicts itself or an earlier restriction: they cannot both be true.",
+                            ));
+                        }
                         (None, _) => continue,
                     }
                     kept.push(Restriction { multiples: form[..count].to_vec(), target: -form[count] + 0.0 });
@@ -115,7 +144,10 @@ impl Model {
             }
         }
         if kept.is_empty() {
-            return Err(Mistake::at(&list.span, "This is true whatever the coefficients are, so there is nothing to test."));
+            return Err(Mistake::at(
+                &list.span,
+                "This is true whatever the coefficients are, so there is nothing to test.",
+            ));
         }
         Ok(Restrictions(kept))
     }

@@ -38,7 +38,11 @@ impl Fit {
     /// √(explained sum of squares). It is 0 if what is explained is only rounding error.
     pub fn explained_length(&self) -> f64 {
         let slopes = &self.estimates[usize::from(self.intercept)..];
-        if slopes.iter().flatten().all(|&slope| slope == 0.0) { 0.0 } else { norm(&self.effects[usize::from(self.intercept)..]) }
+        if slopes.iter().flatten().all(|&slope| slope == 0.0) {
+            0.0
+        } else {
+            norm(&self.effects[usize::from(self.intercept)..])
+        }
     }
 
     /// Explained over total; none if the response does not vary.
@@ -68,7 +72,8 @@ impl Fit {
         Goodness {
             r_squared,
             adjusted: r_squared.map(adjust).and_then(finite),
-            centred: finite(1.0 - (self.residual_length / self.response_spread).powi(2)).filter(|_| !self.intercept && self.spans_constant),
+            centred: finite(1.0 - (self.residual_length / self.response_spread).powi(2))
+                .filter(|_| !self.intercept && self.spans_constant),
             aic: criterion(2.0),
             bic: criterion(n.ln()),
         }

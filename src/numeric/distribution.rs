@@ -116,7 +116,12 @@ impl std::fmt::Display for Distribution {
 }
 
 /// Where a decreasing function meets `target`, by bisection, which always ends.
-pub fn solve_decreasing(function: impl Fn(f64) -> f64, target: f64, (mut low, mut high): (f64, f64), steps: u32) -> f64 {
+pub fn solve_decreasing(
+    function: impl Fn(f64) -> f64,
+    target: f64,
+    (mut low, mut high): (f64, f64),
+    steps: u32,
+) -> f64 {
     for _ in 0..steps {
         let middle = (low + high) / 2.0;
         if function(middle) > target { low = middle } else { high = middle }

@@ -95,6 +95,10 @@ pub fn quartiles(values: &[f64]) -> [f64; 3] {
         let Some(last) = values.len().checked_sub(1) else { return f64::NAN };
         let position = share * last as f64;
         let (_, &mut below, above) = values.select_nth_unstable_by_key(position as usize, |&value| sort_key(value));
-        if position.fract() == 0.0 { below } else { below + position.fract() * (range(above.iter().copied()).0 - below) }
+        if position.fract() == 0.0 {
+            below
+        } else {
+            below + position.fract() * (range(above.iter().copied()).0 - below)
+        }
     })
 }

@@ -27,7 +27,11 @@ pub struct Axis {
 /// The least of 1, 2 or 5 times a power of ten that reaches `rough`.
 pub fn round_step(rough: f64) -> f64 {
     let power: f64 = format!("1e{}", rough.log10().floor()).parse().unwrap_or(1.0);
-    [1.0, 2.0, 5.0].into_iter().map(|multiple| multiple * power).find(|step| *step >= rough * 0.999).unwrap_or(10.0 * power)
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|multiple| multiple * power)
+        .find(|step| *step >= rough * 0.999)
+        .unwrap_or(10.0 * power)
 }
 
 impl Axis {
@@ -81,22 +85,40 @@ impl Axis {
         };
         match &self.scale {
             Scale::Hidden => Vec::new(),
-            Scale::Labels(labels) => {
-                labels.iter().enumerate().step_by(labels.len().div_ceil(most).max(1)).map(|(at, label)| (at as f64, label.clone())).collect()
-            }
+            Scale::Labels(labels) => labels
+                .iter()
+                .enumerate()
+                .step_by(labels.len().div_ceil(most).max(1))
+                .map(|(at, label)| (at as f64, label.clone()))
+                .collect(),
             Scale::Date if rough > 20.0 => month_ticks(low, high, rough / 30.4),
             Scale::Date => {
-                let step = if rough > 0.5 { round_step(rough.max(1.0)) } else { [1.0, 5.0, 15.0, 60.0, 180.0, 360.0, 720.0].into_iter().find(|minutes| minutes / 1440.0 >= rough).unwrap_or(720.0) / 1440.0 };
+                let step = if rough > 0.5 {
+                    round_step(rough.max(1.0))
+                } else {
+                    [1.0, 5.0, 15.0, 60.0, 180.0, 360.0, 720.0]
+                        .into_iter()
+                        .find(|minutes| minutes / 1440.0 >= rough)
+                        .unwrap_or(720.0)
+                        / 1440.0
+                };
                 let label = |days: f64| {
-                    let ((_, month, day), minutes) = (date::civil(days + 1e-6), (days.rem_euclid(1.0) * 1440.0).round() as u32 % 1440);
-                    if minutes == 0 { format!("{day} {}", &date::MONTHS[month as usize - 1][..3]) } else { format!("{:02}:{:02}", minutes / 60, minutes % 60) }
+                    let ((_, month, day), minutes) =
+                        (date::civil(days + 1e-6), (days.rem_euclid(1.0) * 1440.0).round() as u32 % 1440);
+                    if minutes == 0 {
+                        format!("{day} {}", &date::MONTHS[month as usize - 1][..3])
+                    } else {
+                        format!("{:02}:{:02}", minutes / 60, minutes % 60)
+                    }
                 };
                 multiples(step).map(|days| (days, label(days))).collect()
             }
             Scale::Number | Scale::Whole => {
                 let step = round_step(if self.scale == Scale::Whole { rough.max(1.0) } else { rough });
                 let label = |value: f64| match step {
-                    _ if step < 1e-4 || step > 1e8 => display::trimmed(value, ((value.abs() / step).log10().max(0.0) as usize + 1).min(16)),
+                    _ if step < 1e-4 || step > 1e8 => {
+                        display::trimmed(value, ((value.abs() / step).log10().max(0.0) as usize + 1).min(16))
+                    }
                     _ => display::fixed(value, (-step.log10() - 1e-9).ceil().max(0.0) as usize),
                 };
                 multiples(step).map(|value| (value, label(value))).collect()
@@ -114,7 +136,11 @@ fn month_ticks(low: f64, high: f64, rough_months: f64) -> Vec<(f64, String)> {
         Some((date::days(year, month + 1, 1)?, label))
     };
     let first = (12 * date::civil(low).0).div_euclid(step);
-    (first..first + 200).map_while(|i| tick(i * step)).skip_while(|(days, _)| *days < low).take_while(|(days, _)| *days <= high).collect()
+    (first..first + 200)
+        .map_while(|i| tick(i * step))
+        .skip_while(|(days, _)| *days < low)
+        .take_while(|(days, _)| *days <= high)
+        .collect()
 }
 
 #[cfg(test)]
@@ -134,7 +160,9 @@ mod tests {
 
     #[test]
     fn any_range_has_ticks() {
-        for range in [(f64::INFINITY, f64::NEG_INFINITY), (f64::NAN, 1.0), (7.0, 7.0), (0.0, f64::INFINITY), (-1e308, 1e308)] {
+        for range in
+            [(f64::INFINITY, f64::NEG_INFINITY), (f64::NAN, 1.0), (7.0, 7.0), (0.0, f64::INFINITY), (-1e308, 1e308)]
+        {
             assert!((1..=7).contains(&labels(Axis::new("", range)).len()), "{range:?}");
         }
     }

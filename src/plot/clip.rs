@@ -4,7 +4,8 @@ use super::Point;
 
 /// For each side, how far inside it a point is.
 fn sides([(left, top), (right, bottom)]: [Point; 2]) -> [impl Fn(Point) -> f64; 4] {
-    [(1.0, 0.0, -left), (-1.0, 0.0, right), (0.0, 1.0, -top), (0.0, -1.0, bottom)].map(|(a, b, c)| move |(x, y): Point| a * x + b * y + c)
+    [(1.0, 0.0, -left), (-1.0, 0.0, right), (0.0, 1.0, -top), (0.0, -1.0, bottom)]
+        .map(|(a, b, c)| move |(x, y): Point| a * x + b * y + c)
 }
 
 fn crossing(from: Point, to: Point, depth: impl Fn(Point) -> f64) -> Point {
@@ -20,11 +21,13 @@ fn is_finite(point: Point) -> bool {
 pub fn line(points: &[Point], corners: [Point; 2]) -> Vec<Vec<Point>> {
     let mut runs: Vec<Vec<Point>> = Vec::new();
     for pair in points.windows(2).filter(|pair| is_finite(pair[0]) && is_finite(pair[1])) {
-        let inside = sides(corners).iter().try_fold((pair[0], pair[1]), |(from, to), depth| match (depth(from) >= 0.0, depth(to) >= 0.0) {
-            (true, true) => Some((from, to)),
-            (true, false) => Some((from, crossing(from, to, depth))),
-            (false, true) => Some((crossing(from, to, depth), to)),
-            (false, false) => None,
+        let inside = sides(corners).iter().try_fold((pair[0], pair[1]), |(from, to), depth| {
+            match (depth(from) >= 0.0, depth(to) >= 0.0) {
+                (true, true) => Some((from, to)),
+                (true, false) => Some((from, crossing(from, to, depth))),
+                (false, true) => Some((crossing(from, to, depth), to)),
+                (false, false) => None,
+            }
         });
         match (inside, runs.last_mut()) {
             (Some((from, to)), Some(run)) if run.last() == Some(&from) => run.push(to),
@@ -37,13 +40,16 @@ pub fn line(points: &[Point], corners: [Point; 2]) -> Vec<Vec<Point>> {
 
 /// Sutherland and Hodgman's method.
 pub fn polygon(points: &[Point], corners: [Point; 2]) -> Vec<Point> {
-    sides(corners).iter().fold(points.iter().copied().filter(|&point| is_finite(point)).collect(), |outline: Vec<Point>, depth| {
-        let edge = |(&from, &to): (&Point, &Point)| {
-            let crosses = (depth(from) >= 0.0) != (depth(to) >= 0.0);
-            [(depth(from) >= 0.0).then_some(from), crosses.then(|| crossing(from, to, depth))]
-        };
-        outline.iter().zip(outline.iter().cycle().skip(1)).flat_map(edge).flatten().collect()
-    })
+    sides(corners).iter().fold(
+        points.iter().copied().filter(|&point| is_finite(point)).collect(),
+        |outline: Vec<Point>, depth| {
+            let edge = |(&from, &to): (&Point, &Point)| {
+                let crosses = (depth(from) >= 0.0) != (depth(to) >= 0.0);
+                [(depth(from) >= 0.0).then_some(from), crosses.then(|| crossing(from, to, depth))]
+            };
+            outline.iter().zip(outline.iter().cycle().skip(1)).flat_map(edge).flatten().collect()
+        },
+    )
 }
 
 #[cfg(test)]

@@ -72,7 +72,8 @@ impl<B: DrawingBackend> Painter<'_, B> {
     where
         &'e E: PointCollection<'e, BackendCoord>,
     {
-        let (points, (width, height)) = (element.point_iter().into_iter().map(|point| *point.borrow()), fine(self.frame.size));
+        let (points, (width, height)) =
+            (element.point_iter().into_iter().map(|point| *point.borrow()), fine(self.frame.size));
         element.draw(points, &mut self.backend.borrow_mut(), (width as u32, height as u32))
     }
 
@@ -91,7 +92,9 @@ impl<B: DrawingBackend> Painter<'_, B> {
 
     fn axes(&self) -> Drawn<B> {
         let (frame, [(left, _), (right, bottom)]) = (self.frame, self.frame.corners);
-        let rule = |from: Point, to: Point, colour: RGBAColor| self.put(&PathElement::new([fine(from), fine(to)], colour.stroke_width(FINE as u32)));
+        let rule = |from: Point, to: Point, colour: RGBAColor| {
+            self.put(&PathElement::new([fine(from), fine(to)], colour.stroke_width(FINE as u32)))
+        };
         for (value, label) in &frame.y_ticks {
             let y = frame.to_pixels((0.0, *value)).1.floor() + 0.5;
             rule((left, y), (right, y), colour(self.palette.grid).mix(0.1))?;
@@ -104,7 +107,12 @@ impl<B: DrawingBackend> Painter<'_, B> {
         for (value, label) in &frame.x_ticks {
             let (x, half) = (frame.to_pixels((*value, 0.0)).0.floor() + 0.5, text_width(label, frame.font) / 2.0);
             rule((x, base), (x, base + 4.0), line)?;
-            self.text(label, (x.min(frame.size.0 - half).max(half), base + 1.15 * frame.font), Ink::Muted, HPos::Center)?;
+            self.text(
+                label,
+                (x.min(frame.size.0 - half).max(half), base + 1.15 * frame.font),
+                Ink::Muted,
+                HPos::Center,
+            )?;
         }
         Ok(())
     }
@@ -119,7 +127,12 @@ impl<B: DrawingBackend> Painter<'_, B> {
             match stroke {
                 Stroke::Thin => self.put(&PathElement::new(run, colour.stroke_width(self.width(1.2)))),
                 Stroke::Bold => self.put(&PathElement::new(run, colour.stroke_width(self.width(2.6)))),
-                Stroke::Dashed => self.put(&DashedPathElement::new(run, self.width(6.0), self.width(4.5), colour.stroke_width(self.width(1.6)))),
+                Stroke::Dashed => self.put(&DashedPathElement::new(
+                    run,
+                    self.width(6.0),
+                    self.width(4.5),
+                    colour.stroke_width(self.width(1.6)),
+                )),
             }
         })
     }
@@ -144,17 +157,26 @@ impl<B: DrawingBackend> Painter<'_, B> {
             _ => (4, 0.0, 1.3),
         };
         let corner = |i: u8| ((f64::from(i) + turn) * std::f64::consts::TAU / f64::from(corners)).sin_cos();
-        let outline: Vec<_> = (0..corners).map(corner).map(|(sin, cos)| fine((x + stretch * radius * sin, y - stretch * radius * cos))).collect();
+        let outline: Vec<_> = (0..corners)
+            .map(corner)
+            .map(|(sin, cos)| fine((x + stretch * radius * sin, y - stretch * radius * cos)))
+            .collect();
         self.put(&Polygon::new(outline, style))
     }
 
     fn points(&self, points: &Points) -> Drawn<B> {
         let (radius, few) = (points.radius(self.frame.font), points.rows.len() <= 120);
-        for (at, pixel) in self.pixels(&points.places).into_iter().enumerate().filter(|(_, pixel)| self.frame.holds(*pixel)) {
+        for (at, pixel) in
+            self.pixels(&points.places).into_iter().enumerate().filter(|(_, pixel)| self.frame.holds(*pixel))
+        {
             if points.excluded {
                 let arm = 0.3 * self.frame.font;
                 for slant in [arm, -arm] {
-                    self.line(&[(pixel.0 - arm, pixel.1 - slant), (pixel.0 + arm, pixel.1 + slant)], self.ink(Ink::Muted).into(), Stroke::Bold)?;
+                    self.line(
+                        &[(pixel.0 - arm, pixel.1 - slant), (pixel.0 + arm, pixel.1 + slant)],
+                        self.ink(Ink::Muted).into(),
+                        Stroke::Bold,
+                    )?;
                 }
                 continue;
             }
@@ -174,7 +196,12 @@ impl<B: DrawingBackend> Painter<'_, B> {
         let left = if self.frame.y.scale == Scale::Hidden { 0.0 } else { self.frame.corners[0].0 };
         let at = (x.min(self.frame.size.0 - half).max(left + half), if y < 1.7 * font { y + font } else { y - font });
         let corners = [(at.0 - half, at.1 - font / 2.0), (at.0 + half, at.1 + font / 2.0)];
-        let covers = |other: &[Point; 2]| corners[0].0 < other[1].0 && other[0].0 < corners[1].0 && corners[0].1 < other[1].1 && other[0].1 < corners[1].1;
+        let covers = |other: &[Point; 2]| {
+            corners[0].0 < other[1].0
+                && other[0].0 < corners[1].0
+                && corners[0].1 < other[1].1
+                && other[0].1 < corners[1].1
+        };
         if !self.frame.holds((x, y)) || self.labels.iter().any(covers) {
             return Ok(());
         }

@@ -43,10 +43,25 @@ impl Frame {
             let letters = ((room(&x_ticks) / text_width("0", font)) as usize).max(3);
             x_ticks.iter_mut().for_each(|(_, label)| *label = shortened(label, letters));
         } else {
-            let fitting = (2..=x_ticks.len()).rev().map(|most| x.ticks(most)).find(|ticks| widest(ticks, font) + font < room(ticks));
-            x_ticks = if widest(&x_ticks, font) + font < room(&x_ticks) { x_ticks } else { fitting.unwrap_or_else(|| x.ticks(1)) };
+            let fitting = (2..=x_ticks.len())
+                .rev()
+                .map(|most| x.ticks(most))
+                .find(|ticks| widest(ticks, font) + font < room(ticks));
+            x_ticks = if widest(&x_ticks, font) + font < room(&x_ticks) {
+                x_ticks
+            } else {
+                fitting.unwrap_or_else(|| x.ticks(1))
+            };
         }
-        Self { size, font, corners: [(left, top), (right.max(left + 1.0), bottom.max(top + 1.0))], x, y, x_ticks, y_ticks }
+        Self {
+            size,
+            font,
+            corners: [(left, top), (right.max(left + 1.0), bottom.max(top + 1.0))],
+            x,
+            y,
+            x_ticks,
+            y_ticks,
+        }
     }
 
     pub fn to_pixels(&self, (x, y): Point) -> Point {
@@ -59,7 +74,8 @@ impl Frame {
     pub fn to_values(&self, (x, y): Point) -> Point {
         let [(left, top), (right, bottom)] = self.corners;
         let value = |pixels: f64, length: f64, (low, high): (f64, f64)| {
-            let (value, digits) = (low + (pixels / length).clamp(0.0, 1.0) * (high - low), -((high - low) / length).log10().floor());
+            let (value, digits) =
+                (low + (pixels / length).clamp(0.0, 1.0) * (high - low), -((high - low) / length).log10().floor());
             format!("{}e{}", (value * 10f64.powf(digits)).round(), -digits).parse().unwrap_or(value)
         };
         (value(x - left, right - left, self.x.range), value(bottom - y, bottom - top, self.y.range))
@@ -72,12 +88,16 @@ impl Frame {
 
     /// Each row's point, with its pixel.
     pub fn rows<'a>(&'a self, plot: &'a Plot) -> impl Iterator<Item = (RowId, Point, Point)> + 'a {
-        plot.points().flat_map(|points| points.rows.iter().zip(&points.places)).map(|(&row, &place)| (row, place, self.to_pixels(place)))
+        plot.points()
+            .flat_map(|points| points.rows.iter().zip(&points.places))
+            .map(|(&row, &place)| (row, place, self.to_pixels(place)))
     }
 
     /// The row nearest a pixel, if one is within `reach`.
     pub fn nearest(&self, plot: &Plot, pixel: Point, reach: f64) -> Option<(RowId, Point, Point)> {
         let distance = |at: Point| (at.0 - pixel.0).powi(2) + (at.1 - pixel.1).powi(2);
-        self.rows(plot).filter(|row| distance(row.2) <= reach * reach).min_by(|a, b| distance(a.2).total_cmp(&distance(b.2)))
+        self.rows(plot)
+            .filter(|row| distance(row.2) <= reach * reach)
+            .min_by(|a, b| distance(a.2).total_cmp(&distance(b.2)))
     }
 }

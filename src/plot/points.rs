@@ -23,7 +23,12 @@ pub struct Points {
 
 impl Points {
     /// `point(i)` gives the i-th of `n` points' place, row and group. Rows in `keep` stay points of their own.
-    pub fn gather(n: usize, point: impl Fn(usize) -> (Point, RowId, Option<u8>), (x, y): (&Axis, &Axis), keep: &[RowId]) -> Self {
+    pub fn gather(
+        n: usize,
+        point: impl Fn(usize) -> (Point, RowId, Option<u8>),
+        (x, y): (&Axis, &Axis),
+        keep: &[RowId],
+    ) -> Self {
         Self::merged(n, point, (x, y), keep, 1)
     }
 
@@ -32,7 +37,13 @@ impl Points {
         Self::merged(n, point, axes, &[], 3)
     }
 
-    fn merged(n: usize, point: impl Fn(usize) -> (Point, RowId, Option<u8>), (x, y): (&Axis, &Axis), keep: &[RowId], coarseness: usize) -> Self {
+    fn merged(
+        n: usize,
+        point: impl Fn(usize) -> (Point, RowId, Option<u8>),
+        (x, y): (&Axis, &Axis),
+        keep: &[RowId],
+        coarseness: usize,
+    ) -> Self {
         let cells = (CELLS.0 / coarseness, CELLS.1 / coarseness);
         let mut points = Self::default();
         let all = (0..n).map(point).filter(|((x, y), ..)| x.is_finite() && y.is_finite());
@@ -42,7 +53,8 @@ impl Points {
         }
         let per_unit = (cells.0 as f64 / (x.range.1 - x.range.0), cells.1 as f64 / (y.range.1 - y.range.0));
         let cell = |place: Point| {
-            let (across, up) = (((place.0 - x.range.0) * per_unit.0) as usize, ((place.1 - y.range.0) * per_unit.1) as usize);
+            let (across, up) =
+                (((place.0 - x.range.0) * per_unit.0) as usize, ((place.1 - y.range.0) * per_unit.1) as usize);
             (across.min(cells.0 - 1), up.min(cells.1 - 1))
         };
         let mut kept: Vec<RowId> = keep.iter().copied().take(MOST_DRAWN).collect();
@@ -59,7 +71,8 @@ impl Points {
             if slot.0 == 0 {
                 slot.1 = points.rows.len();
                 points.push(point);
-            } else if let Some(group) = point.2.filter(|_| point.1.wrapping_mul(0x9e37_79b9) < u32::MAX / (slot.0 + 1)) {
+            } else if let Some(group) = point.2.filter(|_| point.1.wrapping_mul(0x9e37_79b9) < u32::MAX / (slot.0 + 1))
+            {
                 // Each of a cell's rows is as likely to give it its colour, even in a file sorted by group.
                 points.groups[slot.1] = group;
             }

@@ -76,33 +76,42 @@ impl<'a> Subject<'a> {
     pub fn rows(self) -> Result<Rows, Problem> {
         let mut rows = self.filtered()?.excluding(self.table, &self.document.excluded);
         if let Ok(Errors::Clustered(name)) = self.settings().errors() {
-            let column = self.table.column(&name).ok_or_else(|| format!("To cluster by: {}", self.table.no_such_column(&name)))?;
+            let column = self
+                .table
+                .column(&name)
+                .ok_or_else(|| format!("To cluster by: {}", self.table.no_such_column(&name)))?;
             rows.require(|| Cause::Missing(name.clone()), &column.values);
         }
         Ok(rows)
     }
 
     pub async fn fit(self, formula: &str, effort: Effort) -> Result<Model, Problem> {
-        Model::new(formula, self.table, self.rows()?, effort).await.map_err(|mistake| Problem::in_text(mistake, formula, Change::Model))
+        Model::new(formula, self.table, self.rows()?, effort)
+            .await
+            .map_err(|mistake| Problem::in_text(mistake, formula, Change::Model))
     }
 
     /// The example's choice, or else a column of labels that are all different.
     pub fn naming_column(self) -> Option<&'a Column> {
         match self.document.example() {
             Some(example) => self.table.column(example.row_name.as_ref()?),
-            None => self.table.columns.iter().find(|column| column.levels().is_some_and(|levels| levels.len() + 3 > self.table.rows() && levels.len() > 3)),
+            None => self.table.columns.iter().find(|column| {
+                column.levels().is_some_and(|levels| levels.len() + 3 > self.table.rows() && levels.len() > 3)
+            }),
         }
     }
 
     /// A row's own name, or else its number.
     pub fn row_name(self, position: usize) -> String {
-        let name = self.naming_column().map(|column| column.text(column.values[position])).filter(|name| !name.is_empty());
+        let name =
+            self.naming_column().map(|column| column.text(column.values[position])).filter(|name| !name.is_empty());
         name.map_or_else(|| format!("Row {}", self.table.ids[position]), |name| display::shortened(&name, 24))
     }
 
     pub fn row_heading(self, position: usize) -> Cell {
         let id = self.table.ids[position];
-        if self.naming_column().is_some() { format!("{id} · {}", self.row_name(position)) } else { id.to_string() }.into()
+        if self.naming_column().is_some() { format!("{id} · {}", self.row_name(position)) } else { id.to_string() }
+            .into()
     }
 }
 
@@ -119,10 +128,13 @@ impl<'a> Scene<'a> {
         let time_order = match subject.document.time().map(|name| (name, subject.table.column(name))) {
             Some((key::ROW_ORDER, _)) => Some((0..model.fit.n).collect()),
             Some((_, Some(column))) => Some(sample::order(column.values.at(model.rows()))),
-            Some((name, None)) if name == subject.settings().get(key::TIME) => Err(format!("For the time order: {}", subject.table.no_such_column(name)))?,
+            Some((name, None)) if name == subject.settings().get(key::TIME) => {
+                Err(format!("For the time order: {}", subject.table.no_such_column(name)))?
+            }
             _ => None,
         };
-        let inference = Inference::new(model, &subject.settings().errors()?, subject.settings().level()?, time_order.as_deref());
+        let inference =
+            Inference::new(model, &subject.settings().errors()?, subject.settings().level()?, time_order.as_deref());
         Ok(Self { subject, model, inference, time_order })
     }
 
@@ -142,18 +154,28 @@ impl<'a> Scene<'a> {
 
     /// What to say beside an F test that rests on other than classical standard errors.
     pub fn wald_remark(&self) -> Option<String> {
-        (self.inference.errors != Errors::Classical).then(|| format!("F is a Wald test with these standard errors: {}.", self.inference.errors.label()))
+        (self.inference.errors != Errors::Classical)
+            .then(|| format!("F is a Wald test with these standard errors: {}.", self.inference.errors.label()))
     }
 
     /// The coefficient chosen under `key` among those with an estimate; by default the first slope.
     pub fn coefficient(&self, key: &str) -> Option<usize> {
         let (kept, chosen) = (&self.model.fit.kept, self.settings().get(key));
-        kept.iter().copied().find(|&j| self.model.name(j) == chosen).or(self.model.slopes().first().copied()).or(kept.first().copied())
+        kept.iter()
+            .copied()
+            .find(|&j| self.model.name(j) == chosen)
+            .or(self.model.slopes().first().copied())
+            .or(kept.first().copied())
     }
 
     pub fn coefficient_choice(&self, label: &str, key: &str, among: &[usize], chosen: usize) -> crate::view::Control {
         let model = self.model;
-        crate::view::Control::select(label, key, model.name(chosen), among.iter().map(|&j| (model.name(j), model.label(j))))
+        crate::view::Control::select(
+            label,
+            key,
+            model.name(chosen),
+            among.iter().map(|&j| (model.name(j), model.label(j))),
+        )
     }
 
     /// A point for each row used.
@@ -163,9 +185,15 @@ impl<'a> Scene<'a> {
             let (low, high) = if values.len() > 100_000 { axis.range } else { sample::range(values.iter().copied()) };
             format!("{}, from {} to {}", axis.title, display::brief(low), display::brief(high))
         };
-        let description = format!("{} against {}: {}.", span(&y_axis, y), span(&x_axis, x), display::counted(x.len(), "point"));
+        let description =
+            format!("{} against {}: {}.", span(&y_axis, y), span(&x_axis, x), display::counted(x.len(), "point"));
         let (rows, ids) = (self.model.rows(), &self.subject.table.ids[..]);
-        let points = Points::gather(x.len(), |i| ((x[i], y[i]), ids[rows[i] as usize], None), (&x_axis, &y_axis), self.subject.selected);
+        let points = Points::gather(
+            x.len(),
+            |i| ((x[i], y[i]), ids[rows[i] as usize], None),
+            (&x_axis, &y_axis),
+            self.subject.selected,
+        );
         Plot::new(x_axis, y_axis, description).with(Mark::Points(points))
     }
 
@@ -173,16 +201,27 @@ impl<'a> Scene<'a> {
     pub fn residual_plot(&self, x_axis: Axis, x: &[f64]) -> Plot {
         let (residuals, unit) = (&self.model.residuals, &self.model.design.response.unit);
         let (low, high) = sample::range(residuals.iter().copied().chain([0.0]));
-        let y_axis = Axis::new(if unit.is_empty() { "Residual".into() } else { format!("Residual ({unit})") }, (low, high));
+        let y_axis =
+            Axis::new(if unit.is_empty() { "Residual".into() } else { format!("Residual ({unit})") }, (low, high));
         let mut plot = self.points((x_axis, x), (y_axis, residuals)).with_line(|_| 0.0, Ink::Model, Stroke::Bold);
         if x.len() <= 60 {
-            plot.marks.insert(0, Mark::Segments(x.iter().zip(residuals).map(|(&x, &e)| [(x, 0.0), (x, e)]).collect(), Ink::Residual, Stroke::Thin));
+            plot.marks.insert(
+                0,
+                Mark::Segments(
+                    x.iter().zip(residuals).map(|(&x, &e)| [(x, 0.0), (x, e)]).collect(),
+                    Ink::Residual,
+                    Stroke::Thin,
+                ),
+            );
         }
         plot
     }
 
     pub fn fitted_axis(&self, fitted: &[f64]) -> Axis {
         let response = &self.model.design.response;
-        Axis { title: format!("Fitted {}", response.phrase()), ..Axis::of(response, sample::range(fitted.iter().copied())) }
+        Axis {
+            title: format!("Fitted {}", response.phrase()),
+            ..Axis::of(response, sample::range(fitted.iter().copied()))
+        }
     }
 }

@@ -96,7 +96,12 @@ impl Target {
 
 impl Control {
     /// A list that sets `key` to one of (value, label) pairs.
-    pub fn select<V: AsRef<str>, L: AsRef<str>>(label: &str, key: &str, chosen: &str, options: impl IntoIterator<Item = (V, L)>) -> Self {
+    pub fn select<V: AsRef<str>, L: AsRef<str>>(
+        label: &str,
+        key: &str,
+        chosen: &str,
+        options: impl IntoIterator<Item = (V, L)>,
+    ) -> Self {
         let (mut actions, mut at) = (Vec::new(), 0);
         for (value, label) in options {
             at = if value.as_ref() == chosen { actions.len() } else { at };

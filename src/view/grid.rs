@@ -59,12 +59,19 @@ impl Cell {
     }
 
     pub fn interval(interval: Option<(f64, f64)>) -> Self {
-        interval.map_or(display::NONE.into(), |(low, high)| format!("{} to {}", display::number(low), display::number(high))).into()
+        interval
+            .map_or(display::NONE.into(), |(low, high)| {
+                format!("{} to {}", display::number(low), display::number(high))
+            })
+            .into()
     }
 
     /// Tinted by its size unless it lies on a matrix's diagonal.
     pub fn correlation(r: Option<f64>, tinted: bool) -> Self {
-        Self { shade: Some(r.filter(|_| tinted).unwrap_or(0.0)), ..r.map_or(display::NONE.into(), |r| display::fixed(r, 3)).into() }
+        Self {
+            shade: Some(r.filter(|_| tinted).unwrap_or(0.0)),
+            ..r.map_or(display::NONE.into(), |r| display::fixed(r, 3)).into()
+        }
     }
 
     pub fn hinted(text: impl Into<String>, hint: &str) -> Self {
@@ -93,8 +100,13 @@ impl Row {
 
     /// A correlation with its t, p and interval.
     pub fn correlation(heading: &str, test: Option<Estimate>) -> Self {
-        let cells = |test: Estimate| [display::fixed(test.value, 3).into(), Cell::number(test.t), Cell::p(test.p), Cell::interval(test.interval)];
-        test.map_or_else(|| Self::remark(heading, "One of the two does not vary."), |test| Self::new(heading, cells(test)))
+        let cells = |test: Estimate| {
+            [display::fixed(test.value, 3).into(), Cell::number(test.t), Cell::p(test.p), Cell::interval(test.interval)]
+        };
+        test.map_or_else(
+            || Self::remark(heading, "One of the two does not vary."),
+            |test| Self::new(heading, cells(test)),
+        )
     }
 
     /// A quiet row with a remark in place of its numbers.
@@ -104,8 +116,17 @@ impl Row {
 }
 
 impl Grid {
-    pub fn new<H: Into<Cell>>(name: &str, head: impl IntoIterator<Item = H>, rows: impl IntoIterator<Item = Row>) -> Self {
-        let mut grid = Self { name: name.into(), head: head.into_iter().map(Into::into).collect(), rows: rows.into_iter().collect(), wordy: false };
+    pub fn new<H: Into<Cell>>(
+        name: &str,
+        head: impl IntoIterator<Item = H>,
+        rows: impl IntoIterator<Item = Row>,
+    ) -> Self {
+        let mut grid = Self {
+            name: name.into(),
+            head: head.into_iter().map(Into::into).collect(),
+            rows: rows.into_iter().collect(),
+            wordy: false,
+        };
         for column in 1..grid.head.len() {
             let longest = grid.rows.iter().filter_map(|row| row.cells.get(column)?.fraction()).max().unwrap_or(0);
             for cell in grid.rows.iter_mut().filter_map(|row| row.cells.get_mut(column)) {

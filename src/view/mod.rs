@@ -124,9 +124,15 @@ impl Block {
         let last = rows.saturating_sub(1) / per_page;
         let page = settings.get(key::PAGE).parse().unwrap_or(0).min(last);
         let range = page * per_page..rows.min((page + 1) * per_page);
-        let turn = |label: &str, to: Option<usize>| Control::Button(Action::new(label, to.map(|to| crate::document::Change::set(key::PAGE, to))));
+        let turn = |label: &str, to: Option<usize>| {
+            Control::Button(Action::new(label, to.map(|to| crate::document::Change::set(key::PAGE, to))))
+        };
         let [from, to, of] = [range.start + 1, range.end, rows].map(crate::numeric::display::count);
-        let controls = vec![turn("Previous", page.checked_sub(1)), turn("Next", (page < last).then_some(page + 1)), Control::Note(format!("{from} to {to} of {of}"))];
+        let controls = vec![
+            turn("Previous", page.checked_sub(1)),
+            turn("Next", (page < last).then_some(page + 1)),
+            Control::Note(format!("{from} to {to} of {of}")),
+        ];
         (range, (last > 0).then_some(Self::Controls(controls)))
     }
 

@@ -75,7 +75,8 @@ fn main() {
     console_error_panic_hook::set_once();
     let file = Opened::default();
     let desk = Rc::new(Desk { jobs: RefCell::default(), engine: Some(Engine::new(file.clone())).into(), file });
-    let listener = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| desk.receive(&event.data().unchecked_into()));
+    let listener =
+        Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| desk.receive(&event.data().unchecked_into()));
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
     tell(&News::Ready);
 }

@@ -22,7 +22,11 @@ async fn next_task() -> Result<JsValue, JsValue> {
 }
 
 /// The job's result; none if it stopped being wanted.
-pub async fn drive<T>(job: impl Future<Output = T>, report: impl Fn(&str, f64), is_wanted: impl Fn() -> bool) -> Option<T> {
+pub async fn drive<T>(
+    job: impl Future<Output = T>,
+    report: impl Fn(&str, f64),
+    is_wanted: impl Fn() -> bool,
+) -> Option<T> {
     let (mut job, mut since) = (pin!(job), Date::now());
     while is_wanted() {
         let step = poll_fn(|context| match job.as_mut().poll(context) {

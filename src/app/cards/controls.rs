@@ -29,7 +29,8 @@ fn list(choice: Signal<Choice>) -> AnyView {
         // A refused choice changes nothing, yet the list must go back.
         session.refusal.track();
         let Choice { options, chosen, .. } = choice.get();
-        let option = |(at, action): (usize, Action)| view! { <option prop:selected=at == chosen>{action.label}</option> };
+        let option =
+            |(at, action): (usize, Action)| view! { <option prop:selected=at == chosen>{action.label}</option> };
         options.into_iter().enumerate().map(option).collect_view()
     };
     let choose = move |event: Event| {
@@ -42,7 +43,8 @@ fn list(choice: Signal<Choice>) -> AnyView {
 
 fn field(field: Signal<Field>) -> AnyView {
     let (session, Field { label, input, target, .. }) = (use_session(), field.get());
-    let (is_live, gesture, typing) = (matches!(target, Target::Setting(_)), StoredValue::new(label.clone()), StoredValue::new(false));
+    let (is_live, gesture, typing) =
+        (matches!(target, Target::Setting(_)), StoredValue::new(label.clone()), StoredValue::new(false));
     let change = move |event: &Event| field.get().target.change(event_target_value(event));
     let on_input = move |event: Event| {
         typing.set_value(!is_live);
@@ -58,7 +60,8 @@ fn field(field: Signal<Field>) -> AnyView {
     Effect::new(move |_| {
         let entry: HtmlElement = wrapper.get()?.query_selector(".entry").ok()??.unchecked_into();
         // An answer that is out of date must not undo what has been typed since.
-        let (value, is_ahead) = (field.read().value.clone(), session.busy.get() || (typing.get_value() && has_focus(&entry)));
+        let (value, is_ahead) =
+            (field.read().value.clone(), session.busy.get() || (typing.get_value() && has_focus(&entry)));
         (!is_ahead).then(|| js_sys::Reflect::set(&entry, &"value".into(), &value.into()).ok())
     });
     let slider = matches!(input, Input::Slider(_)).then(|| {
@@ -83,7 +86,9 @@ fn field(field: Signal<Field>) -> AnyView {
 fn control(control: Memo<Control>) -> AnyView {
     match control.get() {
         Control::Field(_) => field(inside!(control, Control::Field(field) => field.clone())),
-        Control::Choice(Choice { spread: false, .. }) => list(inside!(control, Control::Choice(choice) => choice.clone())),
+        Control::Choice(Choice { spread: false, .. }) => {
+            list(inside!(control, Control::Choice(choice) => choice.clone()))
+        }
         _ => (move || match control.get() {
             Control::Button(action) => action_button(action),
             Control::Primary(action) => button(action, "primary", None),
@@ -108,7 +113,10 @@ pub fn controls(controls: Signal<Vec<Control>>) -> AnyView {
     let session = use_session();
     let submit = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Enter" && crate::browser::is_within(&event, "input") && !session.busy.get() {
-            let main = controls.get().into_iter().find_map(|control| if let Control::Primary(action) = control { Some(action) } else { None });
+            let main = controls
+                .get()
+                .into_iter()
+                .find_map(|control| if let Control::Primary(action) = control { Some(action) } else { None });
             main.into_iter().for_each(|action| session.change(action.changes));
         }
     };

@@ -32,7 +32,9 @@ fn row(row: &Row, width: usize) -> AnyView {
     let (session, id) = (use_session(), row.id);
     let cell = |(at, cell): (usize, &Cell)| {
         let span = if at + 1 == row.cells.len() { width.saturating_sub(at).max(1) } else { 1 };
-        let tint = cell.shade.map(|shade| format!("--tint: var(--ink-{}); --strength: {:.0}%", u8::from(shade < 0.0), 30.0 * shade.abs()));
+        let tint = cell.shade.map(|shade| {
+            format!("--tint: var(--ink-{}); --strength: {:.0}%", u8::from(shade < 0.0), 30.0 * shade.abs())
+        });
         let (class, hint) = (cell.flagged.then_some("flagged"), (!cell.hint.is_empty()).then(|| cell.hint.clone()));
         view! { <td colspan=span class=class style=tint title=hint data-pad=cell.pad.clone()>{content(cell)}</td> }
     };

@@ -77,7 +77,8 @@ fn block(block: Memo<Block>) -> AnyView {
         Block::Sheet(_) => sheet::sheet(inside!(block, Block::Sheet(sheet) => sheet.clone())),
         Block::Fold(..) => fold(block),
         Block::Columns(_) => {
-            let column = |column: Memo<Vec<Block>>| view! { <div class="stack">{blocks(column.into())}</div> }.into_any();
+            let column =
+                |column: Memo<Vec<Block>>| view! { <div class="stack">{blocks(column.into())}</div> }.into_any();
             view! { <div class="columns">{each(inside!(block, Block::Columns(columns) => columns.clone()), |_| String::new(), column)}</div> }.into_any()
         }
         Block::Matrix(side, _) => {
@@ -106,7 +107,9 @@ pub fn blocks(blocks: Signal<Vec<Block>>) -> AnyView {
 fn card(card: Memo<Card>) -> AnyView {
     let (session, id, node) = (use_session(), card.read().id.clone(), NodeRef::<leptos::html::Section>::new());
     let is_focus = Memo::new(move |_| session.page.read().document.settings.get(key::FOCUS) == card.read().id);
-    Effect::new(move |_| node.get().filter(|_| is_focus.get()).map(|card| request_animation_frame(move || card.scroll_into_view())));
+    Effect::new(move |_| {
+        node.get().filter(|_| is_focus.get()).map(|card| request_animation_frame(move || card.scroll_into_view()))
+    });
     let class = move || match card.read().width {
         Width::Half => "card",
         Width::Full => "card full",
@@ -114,10 +117,13 @@ fn card(card: Memo<Card>) -> AnyView {
     };
     let heading = move || {
         let Card { title, badge, .. } = &*card.read();
-        let badge = badge.clone().map(|(tone, text)| view! { <span class=format!("badge {}", tone_class(tone))>{text}</span> });
+        let badge =
+            badge.clone().map(|(tone, text)| view! { <span class=format!("badge {}", tone_class(tone))>{text}</span> });
         (!title.is_empty()).then(|| view! { <header><h2>{title.clone()}</h2> {badge}</header> })
     };
-    let findings = (id == "result").then(|| view! { <div class="stack findings" class:waiting=session.dragging>{blocks(session.findings.into())}</div> });
+    let findings = (id == "result").then(
+        || view! { <div class="stack findings" class:waiting=session.dragging>{blocks(session.findings.into())}</div> },
+    );
     view! { <section class=class data-card=id node_ref=node>{heading} {blocks(Signal::derive(move || card.read().blocks.clone()))} {findings}</section> }.into_any()
 }
 

@@ -5,7 +5,9 @@ use leptos::math::{self, mi, mn, mo, msub, mtext};
 use leptos::prelude::*;
 
 pub fn prose(text: &str) -> AnyView {
-    let run = |(run, strong): (&str, bool)| if strong { view! { <strong>{run.to_string()}</strong> }.into_any() } else { run.to_string().into_any() };
+    let run = |(run, strong): (&str, bool)| {
+        if strong { view! { <strong>{run.to_string()}</strong> }.into_any() } else { run.to_string().into_any() }
+    };
     runs(text).map(run).collect_view().into_any()
 }
 
@@ -23,7 +25,9 @@ fn token(token: &Token) -> AnyView {
 
 /// Browsers do not break lines inside MathML, so each operator starts a new element.
 pub fn math(math: &Math) -> AnyView {
-    let pieces = math.tokens.chunk_by(|before, next| !matches!(next, Token::Operator(_)) || matches!(before, Token::Operator(_)));
+    let pieces = math
+        .tokens
+        .chunk_by(|before, next| !matches!(next, Token::Operator(_)) || matches!(before, Token::Operator(_)));
     let pieces = pieces.map(|piece| math::math().child(piece.iter().map(token).collect_view())).collect_view();
     view! { <div class=if math.lead { "math lead" } else { "math" }>{pieces}</div> }.into_any()
 }

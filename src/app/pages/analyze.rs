@@ -61,7 +61,8 @@ fn invitation(session: Session) -> AnyView {
         _ => None,
     };
     let heading = move || awaited().map_or("Open some data".into(), |name| format!("Open {name} again"));
-    let why = "An address holds your model and edits, but never the file itself. Open the same file and they all come back.";
+    let why =
+        "An address holds your model and edits, but never the file itself. Open the same file and they all come back.";
     view! {
         <div class="page invitation" hidden=move || session.busy.get()>
             <h1>{heading}</h1>
@@ -78,7 +79,8 @@ fn invitation(session: Session) -> AnyView {
 
 pub fn analyze() -> AnyView {
     let session = use_session();
-    let has_data = Memo::new(move |_| session.page.read().document.source != Source::None && session.awaited.read().is_none());
+    let has_data =
+        Memo::new(move |_| session.page.read().document.source != Source::None && session.awaited.read().is_none());
     view! {
         <For each=move || [has_data.get()] key=|has| *has children=move |has| if has { workspace(session) } else { invitation(session) } />
         {status::refusal()}

@@ -34,7 +34,9 @@ fn choices(session: Session, variable: &Variable, formula: Option<&Formula>) -> 
 
 fn row(variable: Memo<Variable>, formula: Memo<Option<Formula>>, opened: RwSignal<String>) -> AnyView {
     let (session, name) = (use_session(), move || variable.read().name.clone());
-    let has = move |role: fn(&Formula, &str) -> bool| move || formula.read().as_ref().is_some_and(|formula| role(formula, &name())).to_string();
+    let has = move |role: fn(&Formula, &str) -> bool| {
+        move || formula.read().as_ref().is_some_and(|formula| role(formula, &name())).to_string()
+    };
     let set = move |model: Option<String>| session.change(model.map(Change::Model));
     let is_open = move || *opened.read() == name();
     view! {
@@ -64,9 +66,18 @@ pub fn variables() -> AnyView {
     let formula = Memo::new(move |old: Option<&Option<Formula>>| {
         let page = session.page.read();
         let names: Vec<&str> = page.variables.iter().map(|variable| variable.name.as_str()).collect();
-        let is_known = |formula: &Formula| formula.variables().iter().chain([&formula.response].iter()).all(|part| part.names().iter().all(|name| names.contains(name)));
+        let is_known = |formula: &Formula| {
+            formula
+                .variables()
+                .iter()
+                .chain([&formula.response].iter())
+                .all(|part| part.names().iter().all(|name| names.contains(name)))
+        };
         let parsed = Formula::parse(page.document.formula(), &names).ok();
-        [parsed, old.cloned().flatten().filter(|_| !page.document.formula().trim().is_empty())].into_iter().flatten().find(is_known)
+        [parsed, old.cloned().flatten().filter(|_| !page.document.formula().trim().is_empty())]
+            .into_iter()
+            .flatten()
+            .find(is_known)
     });
     let total = move || session.page.read().variables.len();
     let listed = Memo::new(move |_| {

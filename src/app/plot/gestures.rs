@@ -39,7 +39,10 @@ pub struct Gestures {
 }
 
 fn turned((around, above): (f64, f64), (right, down): Point) -> Change {
-    Change::set(key::TURN, format!("{:.0},{:.0}", (around + right / 2.0).rem_euclid(360.0), (above + down / 2.0).clamp(-89.0, 89.0)))
+    Change::set(
+        key::TURN,
+        format!("{:.0},{:.0}", (around + right / 2.0).rem_euclid(360.0), (above + down / 2.0).clamp(-89.0, 89.0)),
+    )
 }
 
 impl Gestures {
@@ -55,7 +58,11 @@ impl Gestures {
     }
 
     fn pixel(self, event: &MouseEvent) -> Point {
-        let corner = self.surface.get().map(|surface| surface.get_bounding_client_rect()).map_or((0.0, 0.0), |bounds| (bounds.left(), bounds.top()));
+        let corner = self
+            .surface
+            .get()
+            .map(|surface| surface.get_bounding_client_rect())
+            .map_or((0.0, 0.0), |bounds| (bounds.left(), bounds.top()));
         (f64::from(event.client_x()) - corner.0, f64::from(event.client_y()) - corner.1)
     }
 
@@ -75,8 +82,12 @@ impl Gestures {
     fn cells(self, pixel: Point, (across, up): (bool, bool)) -> Option<Vec<(String, f64)>> {
         let Handle::Points { x, y, .. } = self.plot.read().handle.clone() else { return None };
         let place = self.frame.read().to_values(pixel);
-        let cells = [x.filter(|_| across).map(|name| (name, place.0)), y.filter(|_| up).map(|(name, inverse)| (name, inverse.apply(place.1)))];
-        Some(cells.into_iter().flatten().collect::<Vec<_>>()).filter(|cells| !cells.is_empty() && cells.iter().all(|cell| cell.1.is_finite()))
+        let cells = [
+            x.filter(|_| across).map(|name| (name, place.0)),
+            y.filter(|_| up).map(|(name, inverse)| (name, inverse.apply(place.1))),
+        ];
+        Some(cells.into_iter().flatten().collect::<Vec<_>>())
+            .filter(|cells| !cells.is_empty() && cells.iter().all(|cell| cell.1.is_finite()))
     }
 
     fn add_point(self, pixel: Point) {
@@ -136,13 +147,17 @@ impl Gestures {
     /// The corners of the box being drawn around points. Merged points stand for rows that a box could not name.
     fn boxed(self) -> Option<[Point; 2]> {
         let Press { grip, from, to } = self.press.get()?;
-        let can_box = self.plot.with(|plot| plot.points().next().is_some() && plot.points().all(|points| points.counts.is_empty()));
+        let can_box = self
+            .plot
+            .with(|plot| plot.points().next().is_some() && plot.points().all(|points| points.counts.is_empty()));
         let to = to.filter(|_| can_box && !matches!(grip, Grip::Scene(..)) && !self.session.dragging.get())?;
         Some([(from.0.min(to.0), from.1.min(to.1)), (from.0.max(to.0), from.1.max(to.1))])
     }
 
     pub fn brush(self) -> String {
-        let style = |[(left, top), (right, bottom)]: [Point; 2]| format!("left: {left}px; top: {top}px; width: {}px; height: {}px", right - left, bottom - top);
+        let style = |[(left, top), (right, bottom)]: [Point; 2]| {
+            format!("left: {left}px; top: {top}px; width: {}px; height: {}px", right - left, bottom - top)
+        };
         self.boxed().map_or("display: none".into(), style)
     }
 
@@ -155,7 +170,9 @@ impl Gestures {
             (Some(extend), Some([(left, top), (right, bottom)]), _) => {
                 let mut rows = if extend { session.selected.get() } else { Vec::new() };
                 let inside = |(x, y): Point| (left..=right).contains(&x) && (top..=bottom).contains(&y);
-                rows.extend(self.frame.read().rows(&self.plot.read()).filter(|point| inside(point.2)).map(|point| point.0));
+                rows.extend(
+                    self.frame.read().rows(&self.plot.read()).filter(|point| inside(point.2)).map(|point| point.0),
+                );
                 session.select(rows);
             }
             (Some(extend), _, Press { grip: Grip::Point(row, _), to: None, .. }) => session.pick(row, extend),
@@ -193,13 +210,22 @@ impl Gestures {
             return session.change([turned((around, above), (2.0 * step.0, 2.0 * step.1))]);
         }
         // The points in the order that this arrow meets them.
-        let mut points: Vec<_> = self.frame.read().rows(&self.plot.read()).map(|(row, _, pixel)| (pixel.0 * step.0 + pixel.1 * step.1, row, pixel)).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0).then(if step.0 + step.1 > 0.0 { a.1.cmp(&b.1) } else { b.1.cmp(&a.1) }));
+        let mut points: Vec<_> = self
+            .frame
+            .read()
+            .rows(&self.plot.read())
+            .map(|(row, _, pixel)| (pixel.0 * step.0 + pixel.1 * step.1, row, pixel))
+            .collect();
+        points.sort_by(|a, b| {
+            a.0.total_cmp(&b.0).then(if step.0 + step.1 > 0.0 { a.1.cmp(&b.1) } else { b.1.cmp(&a.1) })
+        });
         match points.iter().position(|point| session.is_selected(point.1)) {
             Some(at) if event.shift_key() => {
                 let (_, row, (x, y)) = points[at];
                 let cells = self.cells((x + step.0, y + step.1), (step.0 != 0.0, step.1 != 0.0));
-                cells.into_iter().for_each(|cells| session.adjust(&format!("nudge {row}"), Change::Edit(Edit::Move { row, cells })));
+                cells
+                    .into_iter()
+                    .for_each(|cells| session.adjust(&format!("nudge {row}"), Change::Edit(Edit::Move { row, cells })));
             }
             at => {
                 let next = points.get(at.map_or(0, |at| at + 1)).or(points.last()).map(|point| point.1);

@@ -30,7 +30,9 @@ fn legend(plot: &Plot) -> AnyView {
 fn steady_axes(session: Session, plot: Memo<Plot>) -> Memo<(Axis, Axis)> {
     Memo::new(move |old: Option<&(Axis, Axis)>| {
         let (plot, dragging) = (plot.read(), session.dragging.get());
-        let steady = |old: Option<&Axis>, new: &Axis| old.filter(|old| dragging || old.can_stand_for(new)).unwrap_or(new).clone();
+        let steady = |old: Option<&Axis>, new: &Axis| {
+            old.filter(|old| dragging || old.can_stand_for(new)).unwrap_or(new).clone()
+        };
         (steady(old.map(|old| &old.0), &plot.x), steady(old.map(|old| &old.1), &plot.y))
     })
 }
@@ -43,7 +45,8 @@ fn row_marks(session: Session, plot: Memo<Plot>, frame: Memo<Frame>) -> AnyView 
             return String::new();
         }
         let (frame, plot, radius) = (frame.read(), plot.read(), if selected.len() > 30 { 5 } else { 8 });
-        let marked = frame.rows(&plot).filter(|(row, _, pixel)| selected.binary_search(row).is_ok() && frame.holds(*pixel));
+        let marked =
+            frame.rows(&plot).filter(|(row, _, pixel)| selected.binary_search(row).is_ok() && frame.holds(*pixel));
         marked.map(|(_, _, (x, y))| format!("M{x:.1} {y:.1}m0 {radius}a{radius} {radius} 0 1 1 .01 0z")).collect()
     };
     let tag = move || {
@@ -51,7 +54,9 @@ fn row_marks(session: Session, plot: Memo<Plot>, frame: Memo<Frame>) -> AnyView 
         let (frame, plot) = (frame.read(), plot.read());
         let (_, _, (x, y)) = frame.rows(&plot).find(|point| point.0 == row && frame.holds(point.2))?;
         let class = if x > 0.6 * frame.size.0 { "tag flipped" } else { "tag" };
-        Some(view! { <div class=class style=format!("left: {x}px; top: {y}px")><span>{session.row_name(row)}</span></div> })
+        Some(
+            view! { <div class=class style=format!("left: {x}px; top: {y}px")><span>{session.row_name(row)}</span></div> },
+        )
     };
     view! { <svg aria-hidden="true"><path class="rings" d=rings /></svg> {tag} }.into_any()
 }
@@ -70,7 +75,9 @@ pub fn figure(plot: Signal<Plot>, height: Option<Height>) -> AnyView {
         let canvas = canvas.get().filter(|_| size.get().0 > 0.0)?;
         canvas::paint(&canvas, &plot.read(), &frame.read(), &look.palette.read())
     });
-    let Some(height) = height else { return view! { <div class="surface" node_ref=surface><canvas node_ref=canvas></canvas></div> }.into_any() };
+    let Some(height) = height else {
+        return view! { <div class="surface" node_ref=surface><canvas node_ref=canvas></canvas></div> }.into_any();
+    };
 
     let gestures = Gestures::new(session, plot, frame, surface);
     let class = match height {

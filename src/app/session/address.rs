@@ -26,16 +26,24 @@ pub fn follow_address(session: Session) -> RwSignal<Route> {
         if link.route == Route::Analyze { session.open_link(&link) } else { session.settle() }
     };
     read(&hash());
-    window_event_listener(ev::hashchange, move |event| read(event.new_url().split_once('#').map_or("", |(_, hash)| hash)));
+    window_event_listener(ev::hashchange, move |event| {
+        read(event.new_url().split_once('#').map_or("", |(_, hash)| hash))
+    });
 
     let resting = RwSignal::new(false);
     Effect::new(move || {
         let is_settled = !session.busy.get() && !resting.get() && session.awaited.read().is_none();
         let link = session.page.with(|page| (page.document.source != Source::None).then(|| page.document.link()));
-        let Some(link) = link.filter(|link| route.get() == Route::Analyze && is_settled && *link != hash()) else { return };
+        let Some(link) = link.filter(|link| route.get() == Route::Analyze && is_settled && *link != hash()) else {
+            return;
+        };
         let Ok(history) = window().history() else { return };
         // Arriving from another page is a step that Back undoes. An address too long for the browser is left as it was.
-        let write = if Link::parse(&hash()).route == Route::Analyze { web_sys::History::replace_state_with_url } else { web_sys::History::push_state_with_url };
+        let write = if Link::parse(&hash()).route == Route::Analyze {
+            web_sys::History::replace_state_with_url
+        } else {
+            web_sys::History::push_state_with_url
+        };
         if write(&history, &JsValue::NULL, "", Some(&link)).is_ok() && hash() == link {
             resting.set(true);
             set_timeout(move || resting.set(false), REST);

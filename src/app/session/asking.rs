@@ -42,8 +42,16 @@ impl Work {
 
 impl Session {
     fn request(self, ask: Ask) -> Request {
-        let (document, dragging, selected) = (self.document.get_untracked(), self.dragging.get_untracked(), self.selected.get_untracked());
-        self.work.with_value(|work| Request { document, ask, new_data: work.new_data, dragging, selected, corner: work.corner })
+        let (document, dragging, selected) =
+            (self.document.get_untracked(), self.dragging.get_untracked(), self.selected.get_untracked());
+        self.work.with_value(|work| Request {
+            document,
+            ask,
+            new_data: work.new_data,
+            dragging,
+            selected,
+            corner: work.corner,
+        })
     }
 
     fn send(self, request: Request, done: impl Fn(Reply) + 'static) -> u32 {
@@ -73,7 +81,9 @@ impl Session {
             remote::cancel(*id);
         }
         (work.running, work.outdated) = (None, false);
-        if request.ask == Ask::Teaser || (request.is_for_fit() && request.document.example().is_some() && !remote::is_ready()) {
+        if request.ask == Ask::Teaser
+            || (request.is_for_fit() && request.document.example().is_some() && !remote::is_ready())
+        {
             drop(work);
             // After the first paint, so that loading the worker does not hold it up.
             request_animation_frame(|| set_timeout(remote::start, Duration::ZERO));
@@ -97,7 +107,9 @@ impl Session {
 
     fn show(self, mut page: Page) {
         let (document, large) = (page.document.clone(), page.large);
-        let (same_data, same_tab) = self.page.with_untracked(|old| (old.document.source == document.source, old.document.settings.tab() == document.settings.tab()));
+        let (same_data, same_tab) = self.page.with_untracked(|old| {
+            (old.document.source == document.source, old.document.settings.tab() == document.settings.tab())
+        });
         let outdated = {
             let mut work = self.work.write_value();
             self.history.write().record(&work.recorded, &document, work.gesture.as_deref());
@@ -113,7 +125,8 @@ impl Session {
             self.findings.set(Vec::new());
         }
         let cards = page.cards.take();
-        let has_findings = cards.is_some() && document.settings.tab() == Tab::Fit && self.work.read_value().ask == Ask::Page;
+        let has_findings =
+            cards.is_some() && document.settings.tab() == Tab::Fit && self.work.read_value().ask == Ask::Page;
         self.stale.set(cards.is_none());
         if cards.is_some() || !same_data || !same_tab {
             self.cards.set(cards.unwrap_or_default());
@@ -133,7 +146,8 @@ impl Session {
 
     fn find(self, revision: u32) {
         if self.revision.get_untracked() == revision && !self.busy.get_untracked() {
-            let show = move |reply| self.findings.set(if let Reply::Findings(blocks) = reply { blocks } else { Vec::new() });
+            let show =
+                move |reply| self.findings.set(if let Reply::Findings(blocks) = reply { blocks } else { Vec::new() });
             let id = self.send(self.request(Ask::Findings), show);
             self.work.write_value().findings = Some(id);
         }
@@ -147,7 +161,9 @@ impl Session {
     }
 
     pub fn cancel(self) {
-        self.work.update_value(|work| work.running.take().map(|(id, _)| id).into_iter().chain(work.exports.drain(..)).for_each(remote::cancel));
+        self.work.update_value(|work| {
+            work.running.take().map(|(id, _)| id).into_iter().chain(work.exports.drain(..)).for_each(remote::cancel)
+        });
         self.go_back();
         self.settle();
     }
@@ -170,7 +186,8 @@ impl Session {
         let save = move |reply| {
             self.progress.set(None);
             match reply {
-                Reply::File { name, text } => browser::download(&name, &text).unwrap_or_else(|_| self.refuse(format!("The browser would not save {name}."))),
+                Reply::File { name, text } => browser::download(&name, &text)
+                    .unwrap_or_else(|_| self.refuse(format!("The browser would not save {name}."))),
                 Reply::Refused(message) => self.refuse(message),
                 Reply::Page(_) | Reply::Findings(_) => unreachable!("a file was asked for"),
             }

@@ -144,7 +144,9 @@ impl Session {
     }
 
     pub fn row_name(self, row: RowId) -> String {
-        let name = self.page.with(|page| page.row_names.iter().find(|(id, name)| *id == row && !name.is_empty()).map(|(_, name)| name.clone()));
+        let name = self.page.with(|page| {
+            page.row_names.iter().find(|(id, name)| *id == row && !name.is_empty()).map(|(_, name)| name.clone())
+        });
         name.unwrap_or_else(|| format!("Row {row}"))
     }
 }

@@ -27,7 +27,10 @@ impl Session {
         [key::OPEN, key::SORT, key::PAGE, key::BEFORE].into_iter().for_each(|key| settings.set(key, ""));
         let id = FileId { name: file.name(), size: file.size() as u64, serial: self.files.read_value().len() as u32 };
         self.work.write_value().new_data = true;
-        self.go(Document { source: Source::File(id, Default::default()), model, settings, ..Document::default() }, None);
+        self.go(
+            Document { source: Source::File(id, Default::default()), model, settings, ..Document::default() },
+            None,
+        );
     }
 
     /// Matches a linked file with the latest of its name and size that was opened; the error is the document as it was.

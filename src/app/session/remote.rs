@@ -37,7 +37,9 @@ impl Remote {
 
     fn flush(&mut self) {
         if let Some(worker) = self.worker.as_ref().filter(|_| self.ready) {
-            self.unsent.drain(..).for_each(|message| worker.post_message(&message).expect("bytes and a file can be posted"));
+            self.unsent
+                .drain(..)
+                .for_each(|message| worker.post_message(&message).expect("bytes and a file can be posted"));
         }
     }
 }
@@ -65,7 +67,8 @@ fn hear(event: MessageEvent) {
 
 /// Refuses every job. The next one starts a new worker, which reads its file again.
 fn give_up() {
-    let broken = REMOTE.with_borrow_mut(|remote| std::mem::replace(remote, Remote { last_id: remote.last_id, ..Remote::default() }));
+    let broken = REMOTE
+        .with_borrow_mut(|remote| std::mem::replace(remote, Remote { last_id: remote.last_id, ..Remote::default() }));
     broken.worker.iter().for_each(Worker::terminate);
     broken.listeners.iter().for_each(|(_, listener)| listener(Heard::Done(Reply::Refused(BROKEN.into()))));
 }

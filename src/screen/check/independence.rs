@@ -18,27 +18,45 @@ const SIDES: [(&str, &str); 3] = [("", "Positive"), ("negative", "Negative"), ("
 pub fn in_order(scene: &Scene) -> Plot {
     let model = scene.model;
     let time = scene.subject.document.time().and_then(|name| model.table.column(name));
-    let x = time.map_or_else(|| (0..model.fit.n).map(|i| model.row_id(i).into()).collect(), |time| time.values.at(model.rows()));
+    let x = time.map_or_else(
+        || (0..model.fit.n).map(|i| model.row_id(i).into()).collect(),
+        |time| time.values.at(model.rows()),
+    );
     let range = sample::range(x.iter().copied());
     let axis = time.map_or_else(|| Axis::new("Row", range).scaled(Scale::Whole), |time| Axis::of(time, range));
     let mut plot = with_smoother(scene.residual_plot(axis, &x), &x, &model.residuals);
     if let Some(order) = scene.time_order.as_ref().filter(|order| order.len() <= 1000) {
-        plot.marks.insert(0, Mark::Line(order.iter().map(|&i| (x[i], model.residuals[i])).collect(), Ink::Data, Stroke::Thin));
+        plot.marks.insert(
+            0,
+            Mark::Line(order.iter().map(|&i| (x[i], model.residuals[i])).collect(), Ink::Data, Stroke::Thin),
+        );
     }
     plot
 }
 
 fn correlogram(scene: &Scene, order: &[usize]) -> Vec<Block> {
     let n = order.len() as f64;
-    let correlations = diagnose::autocorrelations(scene.model, order, ((10.0 * n.log10()) as usize).min(order.len() / 2).min(40));
+    let correlations =
+        diagnose::autocorrelations(scene.model, order, ((10.0 * n.log10()) as usize).min(order.len() / 2).min(40));
     let limit = Distribution::Normal.critical(0.025) / n.sqrt();
     let x = Axis { range: (0.3, correlations.len() as f64 + 0.7), ..Axis::new("Lag", (0.0, 0.0)).scaled(Scale::Whole) };
     let y = Axis::new("Autocorrelation", sample::range(correlations.iter().copied().chain([-limit, limit])));
-    let description = format!("Autocorrelation of the residuals, from lag 1: {}.", display::listed(correlations.iter().map(|&r| fixed(r, 2))));
-    let bars = correlations.iter().zip(1..).map(|(&r, lag)| [(f64::from(lag) - 0.3, 0.0), (f64::from(lag) + 0.3, r)]).collect();
+    let description = format!(
+        "Autocorrelation of the residuals, from lag 1: {}.",
+        display::listed(correlations.iter().map(|&r| fixed(r, 2)))
+    );
+    let bars = correlations
+        .iter()
+        .zip(1..)
+        .map(|(&r, lag)| [(f64::from(lag) - 0.3, 0.0), (f64::from(lag) + 0.3, r)])
+        .collect();
     let chance = band(&[(x.range.0, -limit, limit), (x.range.1, -limit, limit)]);
-    let plot = Plot::new(x, y, description).with(Mark::Area(chance, Ink::Muted, 0.15)).with(Mark::Bars(bars, Ink::Residual));
-    vec![Block::plot(plot), Block::Aside("With independent errors, about 95% of the bars end inside the grey band.".into())]
+    let plot =
+        Plot::new(x, y, description).with(Mark::Area(chance, Ink::Muted, 0.15)).with(Mark::Bars(bars, Ink::Residual));
+    vec![
+        Block::plot(plot),
+        Block::Aside("With independent errors, about 95% of the bars end inside the grey band.".into()),
+    ]
 }
 
 fn number_line(statistic: f64, (lower, upper): (f64, f64)) -> Plot {
@@ -55,58 +73,114 @@ fn number_line(statistic: f64, (lower, upper): (f64, f64)) -> Plot {
     ];
     let labels = [(lower, "dL"), (upper, "dU"), (4.0 - lower, "4 − dL"), (4.0 - upper, "4 − dU")];
     plot.marks.extend(labels.map(|(at, label)| Mark::Label((at, 0.28), label.into(), Ink::Muted)));
-    plot.legend = [("correlated", Ink::Model), ("inconclusive", Ink::Muted), ("no evidence", Ink::Residual)].map(|(label, ink)| (label.into(), ink, Some(Stroke::Bold))).into();
+    plot.legend = [("correlated", Ink::Model), ("inconclusive", Ink::Muted), ("no evidence", Ink::Residual)]
+        .map(|(label, ink)| (label.into(), ink, Some(Stroke::Bold)))
+        .into();
     plot
 }
 
 fn bounds_test(scene: &Scene, statistic: f64) -> Applies<Vec<Block>> {
     let (fit, alpha) = (&scene.model.fit, scene.settings().alpha().map_err(Because)?);
     if !fit.spans_constant {
-        return crate::numeric::because("The bounds dL and dU need a model with an intercept. The p-value above does not.");
+        return crate::numeric::because(
+            "The bounds dL and dU need a model with an intercept. The p-value above does not.",
+        );
     }
     let bounds = diagnose::bounds(fit.n, fit.rank() - 1, alpha)?;
     let verdict = match Zone::of(statistic, bounds) {
         _ if scene.time_order.is_none() => "With no time order there is no verdict.".into(),
-        _ if scene.model.has_lagged_response() => "A lagged response pulls D towards 2, so there is no verdict: use Breusch-Godfrey.".into(),
+        _ if scene.model.has_lagged_response() => {
+            "A lagged response pulls D towards 2, so there is no verdict: use Breusch-Godfrey.".into()
+        }
         Zone::Positive => format!("D is below dL: {}.", strong("positive autocorrelation")),
         Zone::Negative => format!("D is above 4 − dL: {}.", strong("negative autocorrelation")),
-        Zone::Inconclusive => format!("D lies between the bounds, so this test is {}. The p-value above still decides.", strong("inconclusive")),
+        Zone::Inconclusive => format!(
+            "D lies between the bounds, so this test is {}. The p-value above still decides.",
+            strong("inconclusive")
+        ),
         Zone::NoEvidence => format!("D lies between dU and 4 − dU: {}.", strong("no evidence of autocorrelation")),
     };
-    let (n, k, lower, upper) = (display::count(fit.n), display::counted(fit.rank() - 1, "predictor"), fixed(bounds.0, 3), fixed(bounds.1, 3));
-    let text = format!("For {n} rows, {k} and a one-sided α of {}, dL is {lower} and dU is {upper}. {verdict}", display::plain(alpha));
+    let (n, k, lower, upper) =
+        (display::count(fit.n), display::counted(fit.rank() - 1, "predictor"), fixed(bounds.0, 3), fixed(bounds.1, 3));
+    let text = format!(
+        "For {n} rows, {k} and a one-sided α of {}, dL is {lower} and dU is {upper}. {verdict}",
+        display::plain(alpha)
+    );
     Ok(vec![Block::Plot(number_line(statistic, bounds), Height::Short), Block::Text(text)])
 }
 
 fn remedies(scene: &Scene) -> [Option<Action>; 2] {
     let (model, formula) = (scene.model, &scene.model.design.formula);
     let Some(order) = &scene.time_order else {
-        let cluster = sidebar::likely_clusters(scene.subject).filter(|column| column.levels().is_some_and(|levels| levels.len() >= 10));
-        return [cluster.and_then(|column| remedy::new_errors(scene, TOPIC, format!("Cluster by {}", column.name), &Errors::Clustered(column.name.clone()))), None];
+        let cluster = sidebar::likely_clusters(scene.subject)
+            .filter(|column| column.levels().is_some_and(|levels| levels.len() >= 10));
+        return [
+            cluster.and_then(|column| {
+                remedy::new_errors(
+                    scene,
+                    TOPIC,
+                    format!("Cluster by {}", column.name),
+                    &Errors::Clustered(column.name.clone()),
+                )
+            }),
+            None,
+        ];
     };
     // A lag shifts rows, so it means "the time before" only if the rows stand in time order.
-    let lagged = (order.is_sorted() && !model.has_lagged_response()).then(|| formula.with_term(vec![Expr::call("lag", formula.response.clone())]));
+    let lagged = (order.is_sorted() && !model.has_lagged_response())
+        .then(|| formula.with_term(vec![Expr::call("lag", formula.response.clone())]));
     [
-        remedy::new_errors(scene, TOPIC, "Use Newey-West standard errors", &Errors::NeweyWest(Errors::usual_lags(model.fit.n))),
-        lagged.map(|lagged| remedy::new_model(scene, TOPIC, format!("Add the previous {}", model.design.response.name), &lagged)),
+        remedy::new_errors(
+            scene,
+            TOPIC,
+            "Use Newey-West standard errors",
+            &Errors::NeweyWest(Errors::usual_lags(model.fit.n)),
+        ),
+        lagged.map(|lagged| {
+            remedy::new_model(scene, TOPIC, format!("Add the previous {}", model.design.response.name), &lagged)
+        }),
     ]
 }
 
 async fn serial_tests(scene: &Scene<'_>) -> Vec<Block> {
     let (model, settings, order) = (scene.model, scene.settings(), scene.order());
     let (side, choice) = Control::pick(settings, "Durbin-Watson looks for", key::SERIAL, &SIDES);
-    let tail = if side.is_empty() { Tail::Lower } else if side == "negative" { Tail::Upper } else { Tail::Both };
+    let tail = if side.is_empty() {
+        Tail::Lower
+    } else if side == "negative" {
+        Tail::Upper
+    } else {
+        Tail::Both
+    };
     let watson = diagnose::durbin_watson(model, &order);
-    let name = if watson.as_ref().is_ok_and(|watson| !watson.exact) { "Durbin-Watson, normal approximation" } else { "Durbin-Watson, exact" };
+    let name = if watson.as_ref().is_ok_and(|watson| !watson.exact) {
+        "Durbin-Watson, normal approximation"
+    } else {
+        "Durbin-Watson, exact"
+    };
     let godfrey = match settings.whole(key::LAGS, "The number of lags", 1, 1..=100) {
         Ok(lags) => diagnose::breusch_godfrey(model, &order, lags).await,
         Err(message) => Err(Because(message)),
     };
-    let row = test_row(name, watson.clone().map(|watson| Test { statistic: watson.statistic, p: watson.p_value(tail), distribution: None }));
-    let controls = vec![choice, Control::setting(settings, "Breusch-Godfrey lags", key::LAGS, 1, Input::Short), Control::setting(settings, "α for dL, dU", key::ALPHA, 0.05, Input::Short)];
-    let mut blocks = vec![Block::Controls(controls), tests(TOPIC, [row, auxiliary_row("Breusch-Godfrey, n·R²", &godfrey)])];
-    blocks.extend(watson.and_then(|watson| bounds_test(scene, watson.statistic)).unwrap_or_else(|because| vec![Block::Aside(because.0)]));
-    blocks.push(Block::fold(settings, "correlogram", "Autocorrelation at each lag", async { correlogram(scene, &order) }).await);
+    let row = test_row(
+        name,
+        watson.clone().map(|watson| Test { statistic: watson.statistic, p: watson.p_value(tail), distribution: None }),
+    );
+    let controls = vec![
+        choice,
+        Control::setting(settings, "Breusch-Godfrey lags", key::LAGS, 1, Input::Short),
+        Control::setting(settings, "α for dL, dU", key::ALPHA, 0.05, Input::Short),
+    ];
+    let mut blocks =
+        vec![Block::Controls(controls), tests(TOPIC, [row, auxiliary_row("Breusch-Godfrey, n·R²", &godfrey)])];
+    blocks.extend(
+        watson
+            .and_then(|watson| bounds_test(scene, watson.statistic))
+            .unwrap_or_else(|because| vec![Block::Aside(because.0)]),
+    );
+    blocks.push(
+        Block::fold(settings, "correlogram", "Autocorrelation at each lag", async { correlogram(scene, &order) }).await,
+    );
     blocks.extend(working(scene, "godfrey", "Breusch-Godfrey", &godfrey));
     blocks
 }
@@ -115,7 +189,10 @@ pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
     let mut blocks = vec![Block::Controls(vec![sidebar::time_choice(scene.subject)]), Block::plot(in_order(scene))];
     match scene.time_order {
         Some(_) => blocks.extend(serial_tests(scene).await),
-        None => blocks.push(Block::fold(scene.settings(), "serial", "Serial tests, taking the rows as they stand", serial_tests(scene)).await),
+        None => blocks.push(
+            Block::fold(scene.settings(), "serial", "Serial tests, taking the rows as they stand", serial_tests(scene))
+                .await,
+        ),
     }
     let consequence = "the data holds less information than its rows suggest, so standard errors are usually too small and findings look surer than they are.";
     blocks.extend(remedy::advice(consequence, remedies(scene)));

@@ -36,20 +36,33 @@ fn leverage_plot(scene: &Scene, named: &[usize]) -> Plot {
     // Cook's distance is D along r = ±√(Dp(1 − h)/h).
     for (distance, stroke) in [(0.5, Stroke::Dashed), (1.0, Stroke::Bold)] {
         let along = &sample::steps(0.0, plot.x.range.1.min(1.0), 121)[1..];
-        let contour = |sign: f64| along.iter().map(|&h| (h, sign * (distance * model.fit.rank() as f64 * (1.0 - h) / h).sqrt())).collect();
+        let contour = |sign: f64| {
+            along.iter().map(|&h| (h, sign * (distance * model.fit.rank() as f64 * (1.0 - h) / h).sqrt())).collect()
+        };
         plot.marks.extend([1.0, -1.0].map(|sign| Mark::Line(contour(sign), Ink::Model, stroke)));
         plot.legend.push((format!("Cook’s distance {distance}"), Ink::Model, Some(stroke)));
     }
-    plot.marks.extend(named.iter().map(|&i| Mark::Label((x[i], y[i]), scene.subject.row_name(model.rows()[i] as usize), Ink::Strong)));
+    plot.marks.extend(
+        named.iter().map(|&i| Mark::Label((x[i], y[i]), scene.subject.row_name(model.rows()[i] as usize), Ink::Strong)),
+    );
     plot
 }
 
 /// The rows typed, or else those selected, or else the strongest.
 fn rows_to_omit(scene: &Scene, fallback: &[RowId]) -> Result<Vec<RowId>, String> {
     let typed = scene.settings().get(key::WITHOUT).split([',', ';', ' ']).filter(|part| !part.is_empty());
-    let row = |part: &str| part.parse().ok().filter(|&id| scene.model.table.position(id).is_some()).ok_or_else(|| format!("There is no row “{part}”. Type row numbers, such as 3, 17."));
+    let row = |part: &str| {
+        part.parse()
+            .ok()
+            .filter(|&id| scene.model.table.position(id).is_some())
+            .ok_or_else(|| format!("There is no row “{part}”. Type row numbers, such as 3, 17."))
+    };
     let typed = typed.map(row).collect::<Result<Vec<RowId>, _>>()?;
-    Ok([&typed[..], scene.subject.selected, fallback].into_iter().find(|rows| !rows.is_empty()).unwrap_or_default().to_vec())
+    Ok([&typed[..], scene.subject.selected, fallback]
+        .into_iter()
+        .find(|rows| !rows.is_empty())
+        .unwrap_or_default()
+        .to_vec())
 }
 
 async fn without(scene: &Scene<'_>, rows: &[RowId]) -> Result<Block, String> {
@@ -62,25 +75,50 @@ async fn without(scene: &Scene<'_>, rows: &[RowId]) -> Result<Block, String> {
     }
     let row = |&j: &usize| {
         let before = scene.inference.coefficient(j);
-        let now = (0..other.fit.estimates.len()).find(|&k| other.name(k) == model.name(j)).and_then(|k| after.inference.coefficient(k));
-        let [values, ps] = [[before, now].map(|side| Cell::number(side.map(|side| side.value))), [before, now].map(|side| Cell::p(side.and_then(|side| side.p)))];
+        let now = (0..other.fit.estimates.len())
+            .find(|&k| other.name(k) == model.name(j))
+            .and_then(|k| after.inference.coefficient(k));
+        let [values, ps] = [
+            [before, now].map(|side| Cell::number(side.map(|side| side.value))),
+            [before, now].map(|side| Cell::p(side.and_then(|side| side.p))),
+        ];
         Row::new(model.label(j), values.into_iter().chain(ps))
     };
-    let gone = if let [id] = rows { format!("Without {id}") } else { format!("Without {}", display::counted(rows.len(), "row")) };
-    Ok(Grid::new("Estimates with and without the rows", ["Term", "All rows", &gone, "p before", "p after"], model.fit.kept.iter().map(row)).into())
+    let gone = if let [id] = rows {
+        format!("Without {id}")
+    } else {
+        format!("Without {}", display::counted(rows.len(), "row"))
+    };
+    Ok(Grid::new(
+        "Estimates with and without the rows",
+        ["Term", "All rows", &gone, "p before", "p after"],
+        model.fit.kept.iter().map(row),
+    )
+    .into())
 }
 
 pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
     let strongest = strongest(scene);
     let rows = rows_to_omit(scene, &Vec::from_iter(strongest.first().map(|&i| scene.model.row_id(i))));
-    let field = Control::setting(scene.settings(), "Refit without rows (type their numbers, or select them)", key::WITHOUT, listed(rows.iter().flatten()), Input::Long);
+    let field = Control::setting(
+        scene.settings(),
+        "Refit without rows (type their numbers, or select them)",
+        key::WITHOUT,
+        listed(rows.iter().flatten()),
+        Input::Long,
+    );
     let comparison = match rows {
         Ok(rows) => without(scene, &rows).await.unwrap_or_else(Block::neutral),
         Err(message) => Block::alert(message),
     };
     let advice = "the result rests on it. Find out whether it is a mistake or a real case that the model should explain, and report both fits. \
         Being unusual is no reason to remove a row.";
-    vec![Block::plot(leverage_plot(scene, &strongest)), Block::Controls(vec![field]), comparison, Block::Text(format!("{} {advice}", strong("If one row pulls hard:")))]
+    vec![
+        Block::plot(leverage_plot(scene, &strongest)),
+        Block::Controls(vec![field]),
+        comparison,
+        Block::Text(format!("{} {advice}", strong("If one row pulls hard:"))),
+    ]
 }
 
 /// A column's id, heading, hint, value, and the rule of thumb past which it is flagged.
@@ -92,36 +130,67 @@ fn measures(n: f64, p: f64) -> [Measure; 7] {
         ("standardized", "Standardized", "e / (s√(1 − h))", |row, _| row.standardized, 2.0),
         ("studentized", "Studentized", "The same, with s from the fit without this row", |row, _| row.studentized, 2.0),
         ("leverage", "Leverage", "Hat value, h", |row, _| Some(row.leverage), 2.0 * p / n),
-        ("mahalanobis", "Mahalanobis", "Squared distance from the predictors’ means", |row, _| row.mahalanobis, f64::INFINITY),
-        ("cooks", "Cook’s", "Cook’s distance: how far all fitted values move without this row", |row, _| row.cooks, 4.0 / n),
-        ("dffits", "DFFITS", "How far its own fitted value falls without it, in standard errors", |row, _| row.dffits, 2.0 * (p / n).sqrt()),
+        (
+            "mahalanobis",
+            "Mahalanobis",
+            "Squared distance from the predictors’ means",
+            |row, _| row.mahalanobis,
+            f64::INFINITY,
+        ),
+        (
+            "cooks",
+            "Cook’s",
+            "Cook’s distance: how far all fitted values move without this row",
+            |row, _| row.cooks,
+            4.0 / n,
+        ),
+        (
+            "dffits",
+            "DFFITS",
+            "How far its own fitted value falls without it, in standard errors",
+            |row, _| row.dffits,
+            2.0 * (p / n).sqrt(),
+        ),
     ]
 }
 
 pub fn row_table(scene: &Scene) -> Card {
     let (model, settings, n) = (scene.model, scene.settings(), scene.model.fit.n);
-    let (measures, coefficients) = (measures(n as f64, model.fit.rank() as f64), &model.fit.kept[..model.fit.rank().min(MOST_DFBETAS)]);
+    let (measures, coefficients) =
+        (measures(n as f64, model.fit.rank() as f64), &model.fit.kept[..model.fit.rank().min(MOST_DFBETAS)]);
     let sort = Some(settings.get(key::ORDER)).filter(|sort| !sort.is_empty()).unwrap_or("cooks");
     let all: Vec<usize> = (0..n).collect();
-    let order = match (measures.iter().find(|measure| measure.0 == sort), coefficients.iter().find(|&&j| model.symbol(j) == sort)) {
+    let order = match (
+        measures.iter().find(|measure| measure.0 == sort),
+        coefficients.iter().find(|&&j| model.symbol(j) == sort),
+    ) {
         (Some(measure), _) => by_size((0..n).map(|i| measure.3(&influence(model, i), model.residuals[i]))),
         (_, Some(&j)) => by_size(diagnose::dfbetas(model, &all, &[j]).into_iter().map(|row| row[0])),
         _ => all,
     };
     let heading = |id: &str, label: &str, hint: &str| {
-        let action = Action::new(format!("{label}{}", if id == sort { " ↓" } else { "" }), [Change::set(key::ORDER, id), Change::set(key::PAGE, "")]);
+        let action = Action::new(
+            format!("{label}{}", if id == sort { " ↓" } else { "" }),
+            [Change::set(key::ORDER, id), Change::set(key::PAGE, "")],
+        );
         Cell { hint: hint.into(), ..Cell::doing(action) }
     };
     let mut head = vec![heading("row", "Row", "")];
     head.extend(measures.iter().map(|measure| heading(measure.0, measure.1, measure.2)));
     let beta = "DFBETAS: how far this coefficient falls without the row, in standard errors";
-    head.extend(coefficients.iter().map(|&j| heading(&model.symbol(j), &format!("Δ {}", display::shortened(model.label(j), 14)), beta)));
+    head.extend(
+        coefficients
+            .iter()
+            .map(|&j| heading(&model.symbol(j), &format!("Δ {}", display::shortened(model.label(j), 14)), beta)),
+    );
 
     let ((range, pages), beta_limit) = (Block::pages(settings, n, 12), 2.0 / (n as f64).sqrt());
-    let cell = |value: Option<f64>, limit: f64| Cell::number(value).flag(value.is_some_and(|value| value.abs() > limit));
+    let cell =
+        |value: Option<f64>, limit: f64| Cell::number(value).flag(value.is_some_and(|value| value.abs() > limit));
     let row = |&i: &usize| {
         let own = influence(model, i);
-        let betas = diagnose::dfbetas(model, &[i], coefficients).concat().into_iter().map(|value| cell(value, beta_limit));
+        let betas =
+            diagnose::dfbetas(model, &[i], coefficients).concat().into_iter().map(|value| cell(value, beta_limit));
         let cells = measures.iter().map(|measure| cell(measure.3(&own, model.residuals[i]), measure.4)).chain(betas);
         Row { id: Some(model.row_id(i)), ..Row::new(scene.subject.row_heading(model.rows()[i] as usize), cells) }
     };
@@ -131,6 +200,7 @@ pub fn row_table(scene: &Scene) -> Card {
          Cook’s 4/n = {cooks} (some books use 1), DFFITS 2√(p/n) = {dffits}, DFBETAS 2/√n = {}. Some rows pass them in any data.",
         brief(beta_limit)
     );
-    let blocks = [Some(Block::Aside(rules)), Some(Grid::new("Row by row", head, order[range].iter().map(row)).into()), pages];
+    let blocks =
+        [Some(Block::Aside(rules)), Some(Grid::new("Row by row", head, order[range].iter().map(row)).into()), pages];
     Card::new("rows", "Row by row", blocks.into_iter().flatten().collect()).wide()
 }

@@ -36,10 +36,18 @@ fn component_plus_residual(scene: &Scene, coefficient: usize) -> Option<Plot> {
 fn chosen_plot(scene: &Scene) -> (Control, Plot) {
     let (model, chosen) = (scene.model, scene.settings().get(key::AGAINST));
     let columns = model.table.columns.iter().filter(|column| column.levels().is_none_or(|levels| levels.len() <= 30));
-    let mut options = vec![(String::new(), "Residuals against fitted values".to_string()), ("order".into(), "Residuals in order".into())];
+    let mut options = vec![
+        (String::new(), "Residuals against fitted values".to_string()),
+        ("order".into(), "Residuals in order".into()),
+    ];
     options.extend(columns.map(|column| (format!("by:{}", column.name), format!("Residuals against {}", column.name))));
     for (prefix, title) in [("partial", "Component plus residual"), ("added", "Added variable")] {
-        options.extend(model.slopes().into_iter().map(|j| (format!("{prefix}:{}", model.name(j)), format!("{title}: {}", model.label(j)))));
+        options.extend(
+            model
+                .slopes()
+                .into_iter()
+                .map(|j| (format!("{prefix}:{}", model.name(j)), format!("{title}: {}", model.label(j)))),
+        );
     }
     let (kind, name) = chosen.split_once(':').unwrap_or((chosen, ""));
     let slope = model.slopes().into_iter().find(|&j| model.name(j) == name);
@@ -62,23 +70,53 @@ fn chosen_plot(scene: &Scene) -> (Control, Plot) {
 fn remedies(scene: &Scene) -> Option<[Option<Action>; 3]> {
     let (model, formula) = (scene.model, &scene.model.design.formula);
     let bend = |input: &Input| {
-        let squares: Vec<f64> = input.column.values.at(model.rows()).iter().map(|x| ((x - input.typical) / (input.range.1 - input.range.0)).powi(2)).collect();
+        let squares: Vec<f64> = input
+            .column
+            .values
+            .at(model.rows())
+            .iter()
+            .map(|x| ((x - input.typical) / (input.range.1 - input.range.0)).powi(2))
+            .collect();
         sample::correlation(&squares, &model.residuals).map_or(0.0, f64::abs)
     };
-    let can_bend = |input: &&Input| input.groups.is_none() && input.column.few_distinct(2).is_none() && formula.form(input.name()).is_some() && !formula.has_square(input.name());
-    let name = model.inputs().iter().filter(can_bend).map(|input| (bend(input), input.name())).max_by(|a, b| a.0.total_cmp(&b.0))?.1;
+    let can_bend = |input: &&Input| {
+        input.groups.is_none()
+            && input.column.few_distinct(2).is_none()
+            && formula.form(input.name()).is_some()
+            && !formula.has_square(input.name())
+    };
+    let name = model
+        .inputs()
+        .iter()
+        .filter(can_bend)
+        .map(|input| (bend(input), input.name()))
+        .max_by(|a, b| a.0.total_cmp(&b.0))?
+        .1;
     let log = remedy::logged(scene, formula, name);
     let both = log.as_ref().and_then(|log| remedy::logged(scene, log, formula.response.as_name()?));
     let offer = |label: String, formula: Option<_>| Some(remedy::new_model(scene, TOPIC, label, &formula?));
-    Some([offer(format!("Add the square of {name}"), Some(formula.toggle_square(name))), offer(format!("Take the log of {name}"), log), offer("Take logs of both sides".into(), both)])
+    Some([
+        offer(format!("Add the square of {name}"), Some(formula.toggle_square(name))),
+        offer(format!("Take the log of {name}"), log),
+        offer("Take logs of both sides".into(), both),
+    ])
 }
 
 pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
-    let ((choice, plot), (highest, powers)) = (chosen_plot(scene), Control::pick(scene.settings(), "RESET adds", key::POWERS, &POWERS));
+    let ((choice, plot), (highest, powers)) =
+        (chosen_plot(scene), Control::pick(scene.settings(), "RESET adds", key::POWERS, &POWERS));
     let reset = diagnose::reset(scene.model, highest.parse().unwrap_or(3)).await;
-    let mut blocks = vec![Block::Controls(vec![choice, powers]), Block::plot(plot), tests(TOPIC, [auxiliary_row("Ramsey’s RESET", &reset)])];
+    let mut blocks = vec![
+        Block::Controls(vec![choice, powers]),
+        Block::plot(plot),
+        tests(TOPIC, [auxiliary_row("Ramsey’s RESET", &reset)]),
+    ];
     blocks.extend(working(scene, "reset", "RESET", &reset));
-    let consequence = "predictions run too high in some places and too low in others, and one slope misdescribes the relation.";
-    blocks.extend(remedy::advice(consequence, remedies(scene).into_iter().flatten().chain([remedy::log_response(scene, TOPIC)])));
+    let consequence =
+        "predictions run too high in some places and too low in others, and one slope misdescribes the relation.";
+    blocks.extend(remedy::advice(
+        consequence,
+        remedies(scene).into_iter().flatten().chain([remedy::log_response(scene, TOPIC)]),
+    ));
     blocks
 }

@@ -36,9 +36,14 @@ fn verdict_block(verdict: Verdict) -> Block {
 /// A row of a table of tests, or why the test does not apply.
 fn test_row(name: &str, test: Applies<Test>) -> Row {
     match test {
-        Ok(Test { statistic, p, distribution }) => {
-            Row::new(name, [Cell::number(statistic), distribution.map_or(String::new(), |distribution| distribution.to_string()).into(), Cell::p(p)])
-        }
+        Ok(Test { statistic, p, distribution }) => Row::new(
+            name,
+            [
+                Cell::number(statistic),
+                distribution.map_or(String::new(), |distribution| distribution.to_string()).into(),
+                Cell::p(p),
+            ],
+        ),
         Err(because) => Row::remark(name, because),
     }
 }
@@ -48,7 +53,8 @@ fn auxiliary_row(name: &str, auxiliary: &Applies<Auxiliary>) -> Row {
 }
 
 fn tests(topic: Topic, rows: impl IntoIterator<Item = Row>) -> Block {
-    Grid::new(&format!("Tests of {}", title(topic).to_lowercase()), ["Test", "Statistic", "Compared with", "p"], rows).into()
+    Grid::new(&format!("Tests of {}", title(topic).to_lowercase()), ["Test", "Statistic", "Compared with", "p"], rows)
+        .into()
 }
 
 /// The second regression that a test rests on, in a fold.
@@ -64,7 +70,11 @@ fn working(scene: &Scene, id: &str, name: &str, auxiliary: &Applies<Auxiliary>) 
             Stat::new("n", display::count(fit.n), ""),
             Stat::new("R²", fit.r_squared().map_or(display::NONE.into(), display::share), ""),
             Stat::new("Residual sum of squares", display::optional(fit.anova().residual.0), ""),
-            Stat::new(test.distribution.map(|distribution| distribution.to_string()).unwrap_or_default(), display::number(test.statistic), ""),
+            Stat::new(
+                test.distribution.map(|distribution| distribution.to_string()).unwrap_or_default(),
+                display::number(test.statistic),
+                "",
+            ),
         ];
         let grid = Grid::new(&format!("Regression behind {name}"), ["Term", "Estimate", "Std. error", "t", "p"], rows);
         vec![Block::Aside(format!("The response here is {response}.")), grid.into(), Block::Stats(stats)]
@@ -101,14 +111,24 @@ async fn card(scene: &Scene<'_>, topic: Topic) -> Card {
 
 pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
     let mut cards = Vec::from_iter(remedy::before_and_after(scene).await);
-    for topic in [Topic::Linearity, Topic::Variance, Topic::Independence, Topic::Normality, Topic::Collinearity, Topic::Influence] {
+    for topic in [
+        Topic::Linearity,
+        Topic::Variance,
+        Topic::Independence,
+        Topic::Normality,
+        Topic::Collinearity,
+        Topic::Influence,
+    ] {
         crate::numeric::pace::pause("Checking", cards.len(), 7).await;
         cards.push(card(scene, topic).await);
     }
     let exogeneity = "The errors must also be unrelated to the predictors. No plot or test here can check that: least squares makes the \
         residuals uncorrelated with every predictor, whatever the errors do. Ask how the data arose. Is a cause of the response left out \
         that goes with a predictor? Could the response affect a predictor? Is a predictor badly measured? Any of these biases the slopes.";
-    cards.push(Card::new("exogeneity", "Exogeneity cannot be read from residuals", vec![Block::Text(exogeneity.into())]).wide());
+    cards.push(
+        Card::new("exogeneity", "Exogeneity cannot be read from residuals", vec![Block::Text(exogeneity.into())])
+            .wide(),
+    );
     cards.push(influence::row_table(scene));
     cards
 }

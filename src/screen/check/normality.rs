@@ -15,7 +15,8 @@ const SHAPES: [(&str, &str); 4] = [("", "Q-Q"), ("histogram", "Histogram"), ("bo
 /// Standardized residuals against normal scores, with a pointwise 95% envelope about the line through the quartiles.
 pub fn quantile_plot(scene: &Scene) -> Plot {
     let model = scene.model;
-    let y: Vec<f64> = (0..model.fit.n).map(|i| diagnose::influence(model, i).standardized.unwrap_or(f64::NAN)).collect();
+    let y: Vec<f64> =
+        (0..model.fit.n).map(|i| diagnose::influence(model, i).standardized.unwrap_or(f64::NAN)).collect();
     let order: Vec<usize> = sample::order(y.iter().copied()).into_iter().filter(|&i| y[i].is_finite()).collect();
     let (n, mut x) = (order.len(), vec![f64::NAN; y.len()]);
     order.iter().enumerate().for_each(|(rank, &i)| x[i] = normal_score(rank, n));
@@ -43,17 +44,33 @@ pub fn blocks(scene: &Scene) -> Vec<Block> {
     let (model, (shape, choice)) = (scene.model, Control::pick(scene.settings(), "Plot", key::SHAPE, &SHAPES));
     let rows = || (0..model.fit.n).map(|i| model.row_id(i)).collect();
     let (picture, caption) = match shape {
-        "histogram" => (Block::plot(with_normal_curve(&model.residuals)), "The curve is the normal one with the residuals’ mean and spread."),
+        "histogram" => (
+            Block::plot(with_normal_curve(&model.residuals)),
+            "The curve is the normal one with the residuals’ mean and spread.",
+        ),
         "box" => (
-            Block::plot(box_plot(Axis::over("Residual", &model.residuals), &[(String::new(), model.residuals.clone(), rows())])),
+            Block::plot(box_plot(
+                Axis::over("Residual", &model.residuals),
+                &[(String::new(), model.residuals.clone(), rows())],
+            )),
             "The box holds the middle half. Points lie more than 1.5 box lengths beyond it.",
         ),
         "stem" => (Block::Code(stem_and_leaf(&model.residuals)), "Each digit on the right is one residual."),
-        _ => (Block::plot(quantile_plot(scene)), "Normal errors follow the line, and about 95% of them stay in the band."),
+        _ => (
+            Block::plot(quantile_plot(scene)),
+            "Normal errors follow the line, and about 95% of them stay in the band.",
+        ),
     };
-    let results = [test_row("Shapiro-Wilk W", diagnose::shapiro_wilk(model)), test_row("Jarque-Bera", diagnose::jarque_bera(model))];
-    let mut blocks = vec![Block::Controls(vec![choice.spread()]), picture, Block::Aside(caption.into()), tests(TOPIC, results)];
-    let bootstrap = Action::new("Bootstrap the intervals", [Change::tab(Tab::Test), Change::Fold("bootstrap".into(), true), Change::set(key::FOCUS, "resampling")]);
+    let results = [
+        test_row("Shapiro-Wilk W", diagnose::shapiro_wilk(model)),
+        test_row("Jarque-Bera", diagnose::jarque_bera(model)),
+    ];
+    let mut blocks =
+        vec![Block::Controls(vec![choice.spread()]), picture, Block::Aside(caption.into()), tests(TOPIC, results)];
+    let bootstrap = Action::new(
+        "Bootstrap the intervals",
+        [Change::tab(Tab::Test), Change::Fold("bootstrap".into(), true), Change::set(key::FOCUS, "resampling")],
+    );
     let consequence = "in a small sample, p-values and intervals are only rough. In a large one they hold up, but intervals for one case do not.";
     blocks.extend(remedy::advice(consequence, [remedy::log_response(scene, TOPIC), Some(bootstrap)]));
     blocks

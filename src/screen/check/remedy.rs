@@ -16,11 +16,16 @@ fn remembering(label: String, change: Change, before: String) -> Action {
 }
 
 pub fn new_model(scene: &Scene, topic: Topic, label: String, formula: &Formula) -> Action {
-    remembering(label, Change::Model(formula.to_string()), format!("{}:{}", topic.id(), scene.subject.document.formula()))
+    remembering(
+        label,
+        Change::Model(formula.to_string()),
+        format!("{}:{}", topic.id(), scene.subject.document.formula()),
+    )
 }
 
 pub fn new_errors(scene: &Scene, topic: Topic, label: impl Into<String>, errors: &Errors) -> Option<Action> {
-    (scene.inference.errors != *errors).then(|| remembering(label.into(), Change::set(key::ERRORS, errors), topic.id().into()))
+    (scene.inference.errors != *errors)
+        .then(|| remembering(label.into(), Change::set(key::ERRORS, errors), topic.id().into()))
 }
 
 /// Only for a column that enters as it is and is positive in every row used, so that no row is lost.
@@ -42,7 +47,10 @@ pub fn advice(consequence: &str, remedies: impl IntoIterator<Item = Option<Actio
 }
 
 async fn side(heading: &str, scene: &Scene<'_>, topic: Topic) -> Vec<Block> {
-    let mut blocks = vec![Block::Heading(heading.into()), Block::Math(Math { lead: false, ..explain::equation(scene.model, &scene.model.fit.estimates) })];
+    let mut blocks = vec![
+        Block::Heading(heading.into()),
+        Block::Math(Math { lead: false, ..explain::equation(scene.model, &scene.model.fit.estimates) }),
+    ];
     blocks.extend(scene.model.has_residuals().is_ok().then(|| match topic {
         Topic::Variance => Block::plot(variance::scale_location(scene)),
         Topic::Independence => Block::plot(independence::in_order(scene)),
@@ -56,22 +64,43 @@ async fn side(heading: &str, scene: &Scene<'_>, topic: Topic) -> Vec<Block> {
 pub async fn before_and_after(scene: &Scene<'_>) -> Option<Card> {
     let before = scene.settings().get(key::BEFORE);
     let (id, formula) = before.split_once(':').unwrap_or((before, ""));
-    let topic = [Topic::Linearity, Topic::Variance, Topic::Independence, Topic::Normality].into_iter().find(|topic| topic.id() == id)?;
+    let topic = [Topic::Linearity, Topic::Variance, Topic::Independence, Topic::Normality]
+        .into_iter()
+        .find(|topic| topic.id() == id)?;
     let (columns, remark, back) = if formula.is_empty() {
         let side = |heading: &str, inference: &Inference| {
             let heading = format!("{heading}: {}", inference.errors.label());
             vec![Block::Heading(heading.clone()), fit::coefficients(inference, &heading)]
         };
-        let columns = vec![side("Before", &Inference::classical(scene.model, scene.inference.level)), side("After", &scene.inference)];
-        (columns, "The estimates and the residuals stay as they were. Only the standard errors change, and what rests on them.", Change::set(key::ERRORS, ""))
+        let columns = vec![
+            side("Before", &Inference::classical(scene.model, scene.inference.level)),
+            side("After", &scene.inference),
+        ];
+        (
+            columns,
+            "The estimates and the residuals stay as they were. Only the standard errors change, and what rests on them.",
+            Change::set(key::ERRORS, ""),
+        )
     } else {
         let model = scene.subject.fit(formula, Effort::Full).await.ok()?;
-        let columns = vec![side("Before", &Scene::new(scene.subject, &model).ok()?, topic).await, side("After", scene, topic).await];
+        let columns = vec![
+            side("Before", &Scene::new(scene.subject, &model).ok()?, topic).await,
+            side("After", scene, topic).await,
+        ];
         let rescaled = model.design.formula.response != scene.model.design.formula.response;
-        (columns, if rescaled { "The response has a new scale, so R² and s cannot be compared between the two." } else { "" }, Change::Model(formula.into()))
+        (
+            columns,
+            if rescaled {
+                "The response has a new scale, so R² and s cannot be compared between the two."
+            } else {
+                ""
+            },
+            Change::Model(formula.into()),
+        )
     };
     let close = [Change::set(key::BEFORE, ""), Change::set(key::FOCUS, id)];
-    let actions = [Action::new("Keep the change", close.clone()), Action::new("Go back", close.into_iter().chain([back]))];
+    let actions =
+        [Action::new("Keep the change", close.clone()), Action::new("Go back", close.into_iter().chain([back]))];
     let blocks = vec![Block::Columns(columns), Block::Aside(remark.into()), Block::buttons(actions)];
     Some(Card::new(CARD, format!("{}: before and after", title(topic)), blocks).wide())
 }

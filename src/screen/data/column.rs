@@ -13,22 +13,35 @@ pub fn chosen(subject: Subject<'_>) -> Option<&Column> {
 pub fn kind_choice(label: &str, column: &Column, change: impl Fn(KindChoice) -> Change) -> Control {
     let kinds = [("Number", KindChoice::Number), ("Category", KindChoice::Category), ("Date", KindChoice::Date)];
     let chosen = kinds.iter().position(|(name, _)| name.eq_ignore_ascii_case(column.kind.name())).unwrap_or_default();
-    Control::Choice(Choice { label: label.into(), options: kinds.map(|(name, kind)| Action::new(name, [change(kind)])).into(), chosen, spread: false })
+    Control::Choice(Choice {
+        label: label.into(),
+        options: kinds.map(|(name, kind)| Action::new(name, [change(kind)])).into(),
+        chosen,
+        spread: false,
+    })
 }
 
 fn levels(subject: Subject, column: &Column, levels: &[String]) -> Vec<Block> {
     let (range, pages) = Block::pages(subject.settings(), levels.len(), 12);
     let counts = column.frequencies(&subject.table.positions());
-    let order = |label: &str, first: Vec<String>| Cell::doing(Action::edit(label, Edit::Order { column: column.name.clone(), first }));
+    let order = |label: &str, first: Vec<String>| {
+        Cell::doing(Action::edit(label, Edit::Order { column: column.name.clone(), first }))
+    };
     let row = |at: usize| {
         let moves = match at {
             0 => [Cell::default(), "reference".into()],
             _ if column.formula.is_some() || at > 500 => Default::default(),
-            _ => [order("Move up", [&levels[..at - 1], &levels[at..=at]].concat()), order("Make reference", vec![levels[at].clone()])],
+            _ => [
+                order("Move up", [&levels[..at - 1], &levels[at..=at]].concat()),
+                order("Make reference", vec![levels[at].clone()]),
+            ],
         };
         Row::new(&levels[at], [Cell::count(counts[at])].into_iter().chain(moves))
     };
-    [Some(Grid::new("Levels", ["Level", "Rows", "Order", "Reference"], range.map(row)).into()), pages].into_iter().flatten().collect()
+    [Some(Grid::new("Levels", ["Level", "Rows", "Order", "Reference"], range.map(row)).into()), pages]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub fn card(subject: Subject) -> Option<Card> {

@@ -29,7 +29,8 @@ pub fn listed(subject: Subject) -> Vec<u32> {
 
 fn sheet(subject: Subject, rows: &[u32], corner: (usize, usize)) -> Sheet {
     let (table, sorting) = (subject.table, sorting(subject));
-    let corner = (corner.0.min(rows.len().saturating_sub(WINDOW.0)), corner.1.min(table.columns.len().saturating_sub(WINDOW.1)));
+    let corner =
+        (corner.0.min(rows.len().saturating_sub(WINDOW.0)), corner.1.min(table.columns.len().saturating_sub(WINDOW.1)));
     let columns = &table.columns[corner.1..table.columns.len().min(corner.1 + WINDOW.1)];
     let head = |column: &crate::data::Column| SheetColumn {
         name: column.name.clone(),
@@ -45,7 +46,11 @@ fn sheet(subject: Subject, rows: &[u32], corner: (usize, usize)) -> Sheet {
     };
     let row = |&position: &u32| {
         let id = table.ids[position as usize];
-        (id, subject.document.excluded.contains(&id), columns.iter().map(|column| column.text(column.values[position as usize])).collect())
+        (
+            id,
+            subject.document.excluded.contains(&id),
+            columns.iter().map(|column| column.text(column.values[position as usize])).collect(),
+        )
     };
     Sheet {
         size: (rows.len(), table.columns.len()),
@@ -61,7 +66,9 @@ fn sheet(subject: Subject, rows: &[u32], corner: (usize, usize)) -> Sheet {
 /// A form for a computed column, with starting points and a look at its first values.
 fn new_column(subject: Subject, scene: Option<&Scene>) -> Card {
     let (settings, table) = (subject.settings(), subject.table);
-    let numeric = column::chosen(subject).filter(|column| !column.is_category()).or(table.columns.iter().find(|column| !column.is_category()));
+    let numeric = column::chosen(subject)
+        .filter(|column| !column.is_category())
+        .or(table.columns.iter().find(|column| !column.is_category()));
     let (name, mean) = numeric.map_or(("x", 0.0), |column| (&column.name, column.values.summary().mean));
     let (x, middle) = (quoted(name), display::plain(crate::numeric::finite(mean).unwrap_or(0.0).round()));
     let starts = [
@@ -72,21 +79,36 @@ fn new_column(subject: Subject, scene: Option<&Scene>) -> Card {
         ("Bins", format!("{name}_bin"), format!("cut({x}, 4)")),
         ("Row number", "t".into(), "row()".into()),
     ];
-    let start = |(label, name, formula): (&str, String, String)| Action::new(label, [Change::set(key::NAME, table.free_name(&name)), Change::set(key::EXPRESSION, formula)]);
+    let start = |(label, name, formula): (&str, String, String)| {
+        Action::new(label, [Change::set(key::NAME, table.free_name(&name)), Change::set(key::EXPRESSION, formula)])
+    };
     let (formula, fallback) = (settings.get(key::EXPRESSION).trim(), table.free_name("new"));
     let name = Some(settings.get(key::NAME).trim()).filter(|name| !name.is_empty()).unwrap_or(&fallback);
     let (edit, preview) = match evaluate(formula, table) {
         _ if table.column(name).is_some() => (None, Block::alert(format!("There is already a column named “{name}”."))),
-        _ if formula.is_empty() => (Some(Edit::AddColumn(name.into())), Block::Aside("With no formula, the column starts empty for you to type in.".into())),
+        _ if formula.is_empty() => (
+            Some(Edit::AddColumn(name.into())),
+            Block::Aside("With no formula, the column starts empty for you to type in.".into()),
+        ),
         Ok(column) => {
             let shown = |&value: &f64| if value.is_finite() { column.brief(value) } else { "missing".into() };
             let first: Vec<String> = column.values.iter().take(5).map(shown).collect();
             let missing = display::counted(table.rows() - column.values.summary().count, "row");
-            (Some(Edit::Compute { name: name.into(), formula: formula.into() }), Block::Aside(format!("It starts {}. No value in {missing}.", first.join("; "))))
+            (
+                Some(Edit::Compute { name: name.into(), formula: formula.into() }),
+                Block::Aside(format!("It starts {}. No value in {missing}.", first.join("; "))),
+            )
         }
         Err(mistake) => (None, Problem::in_text(mistake, formula, |text| Change::set(key::EXPRESSION, text)).into()),
     };
-    let changes = edit.map(|edit| [Change::Edit(edit), Change::set(key::NAME, ""), Change::set(key::EXPRESSION, ""), Change::set(key::COLUMN, name)]);
+    let changes = edit.map(|edit| {
+        [
+            Change::Edit(edit),
+            Change::set(key::NAME, ""),
+            Change::set(key::EXPRESSION, ""),
+            Change::set(key::COLUMN, name),
+        ]
+    });
     let form = vec![
         Control::setting(settings, "New column’s name", key::NAME, &fallback, Input::Short),
         Control::setting(settings, "Formula", key::EXPRESSION, format!("{x} / 100"), Input::Code),
@@ -101,6 +123,10 @@ pub fn cards(subject: Subject, scene: Option<&Scene>, rows: &[u32], corner: (usi
     let hidden = subject.table.rows() - rows.len();
     let mut controls = vec![sidebar::filter_field(subject)];
     controls.extend((hidden > 0).then(|| Control::Note(format!("{} hidden", display::counted(hidden, "row")))));
-    let sheet = Card::new("sheet", "", vec![Block::Controls(controls), Block::Sheet(sheet(subject, rows, corner))]).wide();
-    [reading::card(subject), Some(sheet), column::card(subject), Some(new_column(subject, scene))].into_iter().flatten().collect()
+    let sheet =
+        Card::new("sheet", "", vec![Block::Controls(controls), Block::Sheet(sheet(subject, rows, corner))]).wide();
+    [reading::card(subject), Some(sheet), column::card(subject), Some(new_column(subject, scene))]
+        .into_iter()
+        .flatten()
+        .collect()
 }

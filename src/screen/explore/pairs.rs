@@ -18,7 +18,9 @@ const METHODS: [(&str, &str); 2] = [("", "Pearson"), ("spearman", "Spearman")];
 
 /// For each pair, its correlation and the number of rows that have both values.
 async fn correlations(sample: &Sample<'_>, columns: &[&Column], by_rank: bool) -> Vec<Vec<(Option<f64>, usize)>> {
-    let scores = |column: &Column, rows: &[u32]| sample::standardized(&if by_rank { sample::ranks(&column.values.at(rows)) } else { column.values.at(rows) });
+    let scores = |column: &Column, rows: &[u32]| {
+        sample::standardized(&if by_rank { sample::ranks(&column.values.at(rows)) } else { column.values.at(rows) })
+    };
     // A column with no gaps is scored once, for all its pairs.
     let mut whole = Vec::new();
     let mut matrix = vec![vec![(None, 0); columns.len()]; columns.len()];
@@ -43,15 +45,26 @@ async fn correlations(sample: &Sample<'_>, columns: &[&Column], by_rank: bool) -
 
 async fn correlation_card(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
     let (settings, columns) = (sample.subject.settings(), &numeric[..numeric.len().min(MOST_CORRELATED)]);
-    let ((method, choice), level) = (Control::pick(settings, "Method", key::METHOD, &METHODS), settings.level().unwrap_or(0.95));
+    let ((method, choice), level) =
+        (Control::pick(settings, "Method", key::METHOD, &METHODS), settings.level().unwrap_or(0.95));
     let matrix = correlations(sample, columns, method == "spearman").await;
     // Fisher's interval is for Pearson's r.
-    let test = |(r, n): (Option<f64>, usize)| r.map(|r| correlation_test(r, n, level)).map(|test| Estimate { interval: test.interval.filter(|_| method.is_empty()), ..test });
-    let cell = |i: usize, j: usize| {
-        let p = test(matrix[i][j]).and_then(|test| test.p).filter(|_| i != j).map(|p| format!(", {}", display::p_equals(p)));
-        Cell { hint: format!("{}{}", counted(matrix[i][j].1, "row"), p.unwrap_or_default()), ..Cell::correlation(matrix[i][j].0, i != j) }
+    let test = |(r, n): (Option<f64>, usize)| {
+        r.map(|r| correlation_test(r, n, level))
+            .map(|test| Estimate { interval: test.interval.filter(|_| method.is_empty()), ..test })
     };
-    let head = std::iter::once("r".into()).chain(columns.iter().map(|column| Cell::hinted(shortened(&column.name, 11), &column.name)));
+    let cell = |i: usize, j: usize| {
+        let p = test(matrix[i][j])
+            .and_then(|test| test.p)
+            .filter(|_| i != j)
+            .map(|p| format!(", {}", display::p_equals(p)));
+        Cell {
+            hint: format!("{}{}", counted(matrix[i][j].1, "row"), p.unwrap_or_default()),
+            ..Cell::correlation(matrix[i][j].0, i != j)
+        }
+    };
+    let head = std::iter::once("r".into())
+        .chain(columns.iter().map(|column| Cell::hinted(shortened(&column.name, 11), &column.name)));
     let rows = (0..columns.len()).map(|i| Row::new(&columns[i].name, (0..columns.len()).map(|j| cell(i, j))));
     let pair = |(i, j): (usize, usize)| {
         let mut row = Row::correlation(&format!("{} and {}", columns[i].name, columns[j].name), test(matrix[i][j]));
@@ -60,26 +73,45 @@ async fn correlation_card(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
     };
     let tests = || {
         let pairs = (0..columns.len()).flat_map(|i| (i + 1..columns.len()).map(move |j| (i, j)));
-        let grid = Grid::new("Tests of the correlations", ["Pair", "n", "r", "t", "p", &format!("{} Fisher interval", display::level(level))], pairs.map(pair));
+        let grid = Grid::new(
+            "Tests of the correlations",
+            ["Pair", "n", "r", "t", "p", &format!("{} Fisher interval", display::level(level))],
+            pairs.map(pair),
+        );
         vec![grid.into(), Block::Aside("t has n − 2 degrees of freedom; for Spearman’s r it is an approximation. Among many pairs, some pass any test by chance.".into())]
     };
-    let more = if numeric.len() > columns.len() { format!(" These are the first {MOST_CORRELATED} numeric variables, starting with the model’s.") } else { String::new() };
+    let more = if numeric.len() > columns.len() {
+        format!(" These are the first {MOST_CORRELATED} numeric variables, starting with the model’s.")
+    } else {
+        String::new()
+    };
     let blocks = vec![
         Block::Controls(vec![choice.spread()]),
         Grid::new("Correlation matrix", head, rows).into(),
-        Block::Aside(format!("Each pair uses the rows that have both. Rule of thumb: weak below 0.3, strong above 0.7.{more}")),
+        Block::Aside(format!(
+            "Each pair uses the rows that have both. Rule of thumb: weak below 0.3, strong above 0.7.{more}"
+        )),
         Block::Fold("Tests".into(), "correlations".into(), settings.is_open("correlations").then(tests)),
     ];
     Card::new("correlations", "Correlations", blocks).wide()
 }
 
 fn thumbnail(sample: &Sample, y: &Column, x: &Column) -> Block {
-    let axis = |column: &Column| Axis::new("", sample::range(sample.rows.iter().map(|&row| column.values[row as usize]))).scaled(Scale::Hidden);
+    let axis = |column: &Column| {
+        Axis::new("", sample::range(sample.rows.iter().map(|&row| column.values[row as usize]))).scaled(Scale::Hidden)
+    };
     let plot = Plot::new(axis(x), axis(y), "");
     let (xs, ys, rows): (&[f64], &[f64], _) = (&x.values, &y.values, &sample.rows);
-    let points = Points::sketch(rows.len(), |i| ((xs[rows[i] as usize], ys[rows[i] as usize]), rows[i], None), (&plot.x, &plot.y));
+    let points = Points::sketch(
+        rows.len(),
+        |i| ((xs[rows[i] as usize], ys[rows[i] as usize]), rows[i], None),
+        (&plot.x, &plot.y),
+    );
     let model = Change::Model(Formula::of_mean(&y.name).with_predictor(&x.name).to_string());
-    Block::Thumbnail(plot.with(Mark::Points(points)), Action::new(format!("Regress {} on {}", y.name, x.name), [model, Change::tab(Tab::Fit)]))
+    Block::Thumbnail(
+        plot.with(Mark::Points(points)),
+        Action::new(format!("Regress {} on {}", y.name, x.name), [model, Change::tab(Tab::Fit)]),
+    )
 }
 
 async fn scatter_matrix(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
@@ -88,7 +120,11 @@ async fn scatter_matrix(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
         pause("Plotting", cells.len(), columns.len().pow(2)).await;
         cells.push(if x.name == y.name { Block::Text(shortened(&x.name, 30)) } else { thumbnail(sample, y, x) });
     }
-    let more = if numeric.len() > columns.len() { format!(" These are {MOST_PLOTTED} of the variables: the one chosen above, then the model’s, then the rest.") } else { String::new() };
+    let more = if numeric.len() > columns.len() {
+        format!(" These are {MOST_PLOTTED} of the variables: the one chosen above, then the model’s, then the rest.")
+    } else {
+        String::new()
+    };
     let about = format!("Each row’s variable against each column’s. Click a plot to fit that regression.{more}");
     Card::new("matrix", "Scatter-plot matrix", vec![Block::Aside(about), Block::Matrix(columns.len(), cells)])
 }
@@ -96,5 +132,9 @@ async fn scatter_matrix(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
 pub async fn cards(sample: &Sample<'_>) -> Vec<Card> {
     let mut numeric: Vec<&Column> = sample.columns.iter().copied().filter(|column| !column.is_category()).collect();
     numeric.sort_by_key(|column| column.name != sample.chosen.name);
-    if numeric.len() < 2 { Vec::new() } else { vec![correlation_card(sample, &numeric).await, scatter_matrix(sample, &numeric).await] }
+    if numeric.len() < 2 {
+        Vec::new()
+    } else {
+        vec![correlation_card(sample, &numeric).await, scatter_matrix(sample, &numeric).await]
+    }
 }

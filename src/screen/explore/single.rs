@@ -18,10 +18,19 @@ fn classes<'a>(column: &'a Column, values: &[f64]) -> (Vec<String>, Box<dyn Fn(f
         return (levels.to_vec(), Box::new(|code| code as usize));
     }
     if let Some(few) = column.few_distinct(MOST_GROUPS) {
-        return (few.iter().map(|&value| column.text(value)).collect(), Box::new(move |value| few.partition_point(|&other| other < value)));
+        return (
+            few.iter().map(|&value| column.text(value)).collect(),
+            Box::new(move |value| few.partition_point(|&other| other < value)),
+        );
     }
     let bins = Bins::over(values);
-    let edge = |at: usize| if column.kind == crate::data::Kind::Date { column.text(bins.edge(at)) } else { display::trimmed(bins.edge(at), 12) };
+    let edge = |at: usize| {
+        if column.kind == crate::data::Kind::Date {
+            column.text(bins.edge(at))
+        } else {
+            display::trimmed(bins.edge(at), 12)
+        }
+    };
     let label = |at: usize| format!("{}{} to {}", if at == 0 { "" } else { "over " }, edge(at), edge(at + 1));
     ((0..bins.count).map(label).collect(), Box::new(move |value| bins.of(value)))
 }
@@ -34,7 +43,8 @@ fn frequencies(column: &Column, values: &[f64], groups: &Groups) -> (Vec<Block>,
         values.iter().filter(|value| value.is_finite()).for_each(|&value| counts[class(value)] += 1);
         counts
     };
-    let (counts, by_group) = (tally(values), groups.iter().map(|(_, rows)| tally(&column.values.at(rows))).collect::<Vec<_>>());
+    let (counts, by_group) =
+        (tally(values), groups.iter().map(|(_, rows)| tally(&column.values.at(rows))).collect::<Vec<_>>());
     let mut listed: Vec<usize> = (0..labels.len()).filter(|&at| counts[at] > 0 || !column.is_category()).collect();
     let remark = (listed.len() > MOST_LISTED && column.is_category()).then(|| {
         let remark = format!("The {MOST_LISTED} most frequent of {}.", display::counted(listed.len(), "level"));
@@ -45,29 +55,59 @@ fn frequencies(column: &Column, values: &[f64], groups: &Groups) -> (Vec<Block>,
     let (mut so_far, share) = (0, |count: usize| Cell::from(percent(count as f64 / values.len() as f64)));
     let row = |&at: &usize| {
         so_far += counts[at];
-        Row::new(&labels[at], [Cell::count(counts[at]), share(counts[at]), share(so_far)].into_iter().chain(by_group.iter().map(|counts| Cell::count(counts[at]))))
+        Row::new(
+            &labels[at],
+            [Cell::count(counts[at]), share(counts[at]), share(so_far)]
+                .into_iter()
+                .chain(by_group.iter().map(|counts| Cell::count(counts[at]))),
+        )
     };
-    let head = [&column.name[..], "Rows", "Share", "Cumulative"].into_iter().chain(groups.iter().map(|(label, _)| &label[..])).map(|text| shortened(text, 18));
+    let head = [&column.name[..], "Rows", "Share", "Cumulative"]
+        .into_iter()
+        .chain(groups.iter().map(|(label, _)| &label[..]))
+        .map(|text| shortened(text, 18));
     let grid = Grid::new(&format!("Frequencies of {}", column.name), head, listed.iter().map(row));
-    (std::iter::once(grid.into()).chain(remark).collect(), listed.iter().map(|&at| (labels[at].clone(), counts[at])).collect())
+    (
+        std::iter::once(grid.into()).chain(remark).collect(),
+        listed.iter().map(|&at| (labels[at].clone(), counts[at])).collect(),
+    )
 }
 
 fn bar_chart(column: &Column, counts: &[(String, usize)]) -> Plot {
-    let x = Axis::from_zero("Rows", counts.iter().map(|(_, count)| *count).max().unwrap_or(0) as f64).scaled(Scale::Whole);
+    let x =
+        Axis::from_zero("Rows", counts.iter().map(|(_, count)| *count).max().unwrap_or(0) as f64).scaled(Scale::Whole);
     let y = Axis::labels(column.title(), counts.iter().rev().map(|(label, _)| label.clone()).collect());
-    let bars = counts.iter().rev().enumerate().map(|(at, (_, count))| [(0.0, at as f64 - 0.35), (*count as f64, at as f64 + 0.35)]);
-    let description = format!("Rows at each level of {}: {}.", column.name, display::listed(counts.iter().map(|(label, count)| format!("{label} {count}"))));
+    let bars = counts
+        .iter()
+        .rev()
+        .enumerate()
+        .map(|(at, (_, count))| [(0.0, at as f64 - 0.35), (*count as f64, at as f64 + 0.35)]);
+    let description = format!(
+        "Rows at each level of {}: {}.",
+        column.name,
+        display::listed(counts.iter().map(|(label, count)| format!("{label} {count}")))
+    );
     Plot::new(x, y, description).with(Mark::Bars(bars.collect(), Ink::Data))
 }
 
 pub fn cards(sample: &Sample) -> Vec<Card> {
     let (column, table, settings) = (sample.chosen, sample.subject.table, sample.subject.settings());
-    let groupings = || table.columns.iter().filter(|other| other.name != column.name && other.few_distinct(MOST_GROUPS).is_some_and(|few| 2 * few.len() <= table.rows()));
+    let groupings = || {
+        table.columns.iter().filter(|other| {
+            other.name != column.name
+                && other.few_distinct(MOST_GROUPS).is_some_and(|few| 2 * few.len() <= table.rows())
+        })
+    };
     let by = groupings().find(|other| other.name == settings.get(key::BY));
     let groups = by.and_then(|by| sample.groups(by)).unwrap_or_default();
-    let options = std::iter::once(("", "None")).chain(groupings().map(|other| (other.name.as_str(), other.name.as_str())));
-    let controls = vec![Control::names("Variable", key::VARIABLE, &column.name, table.names()), Control::select("By group", key::BY, settings.get(key::BY), options)];
-    let (mut blocks, values) = (vec![Block::Controls(controls)], column.values.at(&Sample::complete(column, &sample.rows)));
+    let options =
+        std::iter::once(("", "None")).chain(groupings().map(|other| (other.name.as_str(), other.name.as_str())));
+    let controls = vec![
+        Control::names("Variable", key::VARIABLE, &column.name, table.names()),
+        Control::select("By group", key::BY, settings.get(key::BY), options),
+    ];
+    let (mut blocks, values) =
+        (vec![Block::Controls(controls)], column.values.at(&Sample::complete(column, &sample.rows)));
     if values.is_empty() {
         blocks.push(Block::neutral(format!("{} has no values in these rows.", column.name)));
         return vec![Card::new("variable", "One variable", blocks).wide()];
@@ -86,10 +126,17 @@ pub fn cards(sample: &Sample) -> Vec<Card> {
         blocks.push(Block::plot(histogram(&values, |range| Axis::of(column, range)).0));
         blocks.push(Block::Plot(boxes, if groups.len() > 4 { Height::Usual } else { Height::Short }));
     }
-    let mut cards = vec![Card::new("variable", "One variable", blocks), Card::new("frequencies", format!("Frequencies of {}", column.name), frequencies)];
+    let mut cards = vec![
+        Card::new("variable", "One variable", blocks),
+        Card::new("frequencies", format!("Frequencies of {}", column.name), frequencies),
+    ];
     cards.extend(by.filter(|_| !column.is_category()).map(|by| {
         let title = format!("{} by {}", column.name, by.name);
-        let grid = Grid::new(&title, summary::head(&by.name), groups.iter().map(|(label, rows)| summary::row(label.into(), column, rows)));
+        let grid = Grid::new(
+            &title,
+            summary::head(&by.name),
+            groups.iter().map(|(label, rows)| summary::row(label.into(), column, rows)),
+        );
         Card::new("groups", title, vec![grid.into()]).wide()
     }));
     cards

@@ -10,7 +10,18 @@ use crate::view::{Action, Block, Card, Cell, Grid, Row};
 
 pub fn head(first: &str) -> [Cell; 10] {
     let quartile = "By interpolation, as R’s default and Excel’s QUARTILE.INC";
-    let hints = [(first, ""), ("n", "Rows with a value"), ("Missing", ""), ("Mean", ""), ("SD", "Standard deviation, dividing by n − 1"), ("Min", ""), ("Q1", quartile), ("Median", ""), ("Q3", quartile), ("Max", "")];
+    let hints = [
+        (first, ""),
+        ("n", "Rows with a value"),
+        ("Missing", ""),
+        ("Mean", ""),
+        ("SD", "Standard deviation, dividing by n − 1"),
+        ("Min", ""),
+        ("Q1", quartile),
+        ("Median", ""),
+        ("Q3", quartile),
+        ("Max", ""),
+    ];
     hints.map(|(text, hint)| Cell::hinted(text, hint))
 }
 
@@ -21,16 +32,30 @@ pub fn row(heading: Cell, column: &Column, rows: &[u32]) -> Row {
     if let Some(levels) = column.levels() {
         let frequencies = column.frequencies(rows);
         let most = (0..levels.len()).rev().max_by_key(|&code| frequencies[code]).filter(|&code| frequencies[code] > 1);
-        let most = most.map(|code| format!("; most often {} ({})", display::shortened(&levels[code], 30), display::count(frequencies[code])));
-        let remark = format!("{}{}", counted(frequencies.iter().filter(|&&count| count > 0).count(), "level"), most.unwrap_or_default());
+        let most = most.map(|code| {
+            format!("; most often {} ({})", display::shortened(&levels[code], 30), display::count(frequencies[code]))
+        });
+        let remark = format!(
+            "{}{}",
+            counted(frequencies.iter().filter(|&&count| count > 0).count(), "level"),
+            most.unwrap_or_default()
+        );
         return Row::new(heading, counts.into_iter().chain([remark.into()]));
     }
     let ((low, high), [first, median, third]) = (sample::range(values.iter().copied()), sample::quartiles(&values));
     let is_date = column.kind == Kind::Date;
     // Values that stand in the data keep their digits, so that a year is not rounded.
-    let shown = |value: f64| finite(value).map_or(display::NONE.into(), |value| if is_date { column.brief(value) } else { display::trimmed(value, 6) }).into();
+    let shown = |value: f64| {
+        finite(value)
+            .map_or(
+                display::NONE.into(),
+                |value| if is_date { column.brief(value) } else { display::trimmed(value, 6) },
+            )
+            .into()
+    };
     let mean = if is_date { shown(sample::mean(&values)) } else { Cell::number(finite(sample::mean(&values))) };
-    let sd = sample::sd(&values).map_or(display::NONE.into(), |sd| format!("{}{}", display::number(sd), if is_date { " days" } else { "" }));
+    let sd = sample::sd(&values)
+        .map_or(display::NONE.into(), |sd| format!("{}{}", display::number(sd), if is_date { " days" } else { "" }));
     Row::new(heading, counts.into_iter().chain([mean, sd.into()]).chain([low, first, median, third, high].map(shown)))
 }
 
@@ -39,9 +64,15 @@ pub async fn card(sample: &Sample<'_>) -> Card {
     let ((range, pages), mut rows) = (Block::pages(sample.subject.settings(), columns.len(), 15), Vec::new());
     for column in &columns[range.clone()] {
         pause("Summarizing", rows.len(), range.len()).await;
-        let choose = Action::new(&column.name, [Change::set(key::VARIABLE, &column.name), Change::set(key::FOCUS, "variable")]);
+        let choose =
+            Action::new(&column.name, [Change::set(key::VARIABLE, &column.name), Change::set(key::FOCUS, "variable")]);
         rows.push(row(Cell { hint: column.title(), ..Cell::doing(choose) }, column, &sample.rows));
     }
     let title = format!("Summary of {}", counted(sample.rows.len(), "row"));
-    Card::new("summary", title, std::iter::once(Grid::new("Summary statistics", head("Variable"), rows).into()).chain(pages).collect()).wide()
+    Card::new(
+        "summary",
+        title,
+        std::iter::once(Grid::new("Summary statistics", head("Variable"), rows).into()).chain(pages).collect(),
+    )
+    .wide()
 }

@@ -23,7 +23,11 @@ pub fn cards(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
         Block::plot(scene.residual_plot(scene.fitted_axis(&fitted), &fitted)),
     ];
     let mut details = tables::anova(scene);
-    details.push(Block::Fold("Fitted values and residuals".into(), "rows".into(), scene.settings().is_open("rows").then(|| tables::rows(scene, &fitted))));
+    details.push(Block::Fold(
+        "Fitted values and residuals".into(),
+        "rows".into(),
+        scene.settings().is_open("rows").then(|| tables::rows(scene, &fitted)),
+    ));
     vec![
         result(scene, earlier),
         picture(scene, earlier),
@@ -35,17 +39,26 @@ pub fn cards(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
 /// The start page: only the equation and the scatter.
 pub fn teaser(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
     let scatter = Scatter::new(scene);
-    let mut blocks = vec![Block::Math(explain::equation(scene.model, &scene.model.fit.estimates)), Block::Plot(scatter.plot(earlier), Height::Tall)];
+    let mut blocks = vec![
+        Block::Math(explain::equation(scene.model, &scene.model.fit.estimates)),
+        Block::Plot(scatter.plot(earlier), Height::Tall),
+    ];
     blocks.push(Block::Text(sentences(scene, &scatter)));
     vec![Card::new("teaser", "", blocks).wide()]
 }
 
 /// One model fitted to each of a few groups, on shared axes. Each has its label, the filter that selects it, and its fits.
 pub fn side_by_side(column: &Column, groups: &[(String, String, Scene, Option<Scene>)]) -> Vec<Card> {
-    let mut plots: Vec<_> = groups.iter().map(|(_, _, scene, earlier)| Scatter::new(scene).plot(earlier.as_ref())).collect();
-    let shared = |axis: fn(&crate::plot::Plot) -> &Axis| crate::numeric::sample::range(plots.iter().flat_map(|plot| <[f64; 2]>::from(axis(plot).range)));
+    let mut plots: Vec<_> =
+        groups.iter().map(|(_, _, scene, earlier)| Scatter::new(scene).plot(earlier.as_ref())).collect();
+    let shared = |axis: fn(&crate::plot::Plot) -> &Axis| {
+        crate::numeric::sample::range(plots.iter().flat_map(|plot| <[f64; 2]>::from(axis(plot).range)))
+    };
     let (x, y) = (shared(|plot| &plot.x), shared(|plot| &plot.y));
-    let card = |(at, ((label, filter, scene, _), mut plot)): (usize, (&(String, String, Scene, Option<Scene>), crate::plot::Plot))| {
+    let card = |(at, ((label, filter, scene, _), mut plot)): (
+        usize,
+        (&(String, String, Scene, Option<Scene>), crate::plot::Plot),
+    )| {
         (plot.x.range, plot.y.range, plot.legend) = (x, y, Vec::new());
         if let crate::plot::Handle::Points { rest: Some(rest), .. } = &mut plot.handle {
             rest.push((column.name.clone(), at as f64));
@@ -55,7 +68,12 @@ pub fn side_by_side(column: &Column, groups: &[(String, String, Scene, Option<Sc
             Block::plot(plot),
             Block::Math(Math { lead: false, ..explain::equation(scene.model, &scene.model.fit.estimates) }),
             tables::brief_coefficients(scene, &format!("Coefficients, {title}")),
-            Block::Stats(tables::statistics(scene).into_iter().filter(|stat| ["R²", "s", "n"].contains(&stat.label.as_str())).collect()),
+            Block::Stats(
+                tables::statistics(scene)
+                    .into_iter()
+                    .filter(|stat| ["R²", "s", "n"].contains(&stat.label.as_str()))
+                    .collect(),
+            ),
             Block::buttons([Action::new("Analyze this one", [Change::set(key::FILTER, filter)])]),
         ];
         Card { width: Width::Quarter, ..Card::new(&format!("group{at}"), title, blocks) }
@@ -78,9 +96,19 @@ pub fn result(scene: &Scene, earlier: Option<&Scene>) -> Card {
     ];
     blocks.extend(remarks(scene));
     if let Some(earlier) = earlier {
-        let estimates = earlier.model.fit.kept.iter().take(6).map(|&j| format!("{} {}", earlier.model.label(j), display::optional(earlier.model.fit.estimates[j])));
+        let estimates = earlier
+            .model
+            .fit
+            .kept
+            .iter()
+            .take(6)
+            .map(|&j| format!("{} {}", earlier.model.label(j), display::optional(earlier.model.fit.estimates[j])));
         let r_squared = earlier.model.fit.r_squared().map(|share| format!("R² {}", display::share(share)));
-        let text = format!("{} {}.", strong("Before your changes:"), estimates.chain(r_squared).collect::<Vec<_>>().join(", "));
+        let text = format!(
+            "{} {}.",
+            strong("Before your changes:"),
+            estimates.chain(r_squared).collect::<Vec<_>>().join(", ")
+        );
         blocks.push(Block::Notice(Tone::Neutral, text, vec![Action::new("Reset points", [Change::Reset])]));
     }
     Card::new("result", "", blocks)
@@ -93,31 +121,52 @@ fn remarks(scene: &Scene) -> Vec<Block> {
     let mut blocks = Vec::new();
     if let Err(because) = scene.inference.testable() {
         let is_undefined = fit.df() > 0 && matches!(scene.inference.errors, Errors::Robust(2 | 3)) && !fit.is_exact();
-        blocks.push(Block::Notice(Tone::Caution, because.0, Vec::from_iter(is_undefined.then(|| Action::new("Use HC1", [Change::set(key::ERRORS, "hc1")])))));
+        blocks.push(Block::Notice(
+            Tone::Caution,
+            because.0,
+            Vec::from_iter(is_undefined.then(|| Action::new("Use HC1", [Change::set(key::ERRORS, "hc1")]))),
+        ));
     }
     if fit.n <= fit.rank() && !fit.redundant.is_empty() {
         let names = listed(fit.redundant.iter().map(|redundancy| model.label(redundancy.coefficient)));
-        blocks.push(caution(format!("With only {}, nothing is left to estimate {names} from.", display::counted(fit.n, "row"))));
+        blocks.push(caution(format!(
+            "With only {}, nothing is left to estimate {names} from.",
+            display::counted(fit.n, "row")
+        )));
     } else {
         let left_out = |redundancy: &crate::model::Redundancy| {
-            let (name, relation) = (strong(model.label(redundancy.coefficient)), explain::dependency(model, redundancy));
+            let (name, relation) =
+                (strong(model.label(redundancy.coefficient)), explain::dependency(model, redundancy));
             caution(format!("{name} is left out: {relation} in every row used, so it adds nothing."))
         };
         blocks.extend(fit.redundant.iter().take(4).map(left_out));
     }
-    blocks.extend(design.single_level.iter().map(|(name, level)| caution(format!("{} is left out: it is {level} in every row used.", strong(name)))));
+    blocks.extend(
+        design
+            .single_level
+            .iter()
+            .map(|(name, level)| caution(format!("{} is left out: it is {level} in every row used.", strong(name)))),
+    );
     blocks.extend(design.formula.idle.iter().map(|term| {
-        caution(format!("In a model, − takes a term out, and {term} was not in. To subtract one column from another, use I(a − b)."))
+        caution(format!(
+            "In a model, − takes a term out, and {term} was not in. To subtract one column from another, use I(a − b)."
+        ))
     }));
     let mut small = Vec::new();
     if !design.dropped.is_empty() {
-        small.push(format!("{} of {} used. Left out: {}.", display::count(fit.n), display::counted(model.table.rows(), "row"), listed(&design.dropped)));
+        small.push(format!(
+            "{} of {} used. Left out: {}.",
+            display::count(fit.n),
+            display::counted(model.table.rows(), "row"),
+            listed(&design.dropped)
+        ));
     }
     if scene.inference.errors != Errors::Classical {
         small.push(format!("Standard errors: {}.", scene.inference.errors.label()));
     }
     if !fit.intercept {
-        small.push("With no intercept, R² measures variation about 0 and cannot be compared with the usual one.".into());
+        small
+            .push("With no intercept, R² measures variation about 0 and cannot be compared with the usual one.".into());
     }
     blocks.extend((!small.is_empty()).then(|| Block::Aside(small.join(" "))));
     blocks
@@ -130,33 +179,55 @@ fn picture(scene: &Scene, earlier: Option<&Scene>) -> Card {
     if let Some(j) = scene.coefficient(key::TERM).filter(|_| kind == "added" && slopes.len() > 1) {
         let j = if slopes.contains(&j) { j } else { slopes[0] };
         controls.push(scene.coefficient_choice("Predictor", key::TERM, &slopes, j));
-        let caption = format!("What is left of each once the other predictors are taken out. The slope is the coefficient, {}.", display::optional(scene.model.fit.estimates[j]));
+        let caption = format!(
+            "What is left of each once the other predictors are taken out. The slope is the coefficient, {}.",
+            display::optional(scene.model.fit.estimates[j])
+        );
         let plot = added_variable(scene, j).map(|plot| Block::Plot(plot, Height::Tall));
-        return Card::new("picture", "", [Some(Block::Controls(controls)), plot, Some(Block::Aside(caption))].into_iter().flatten().collect());
+        return Card::new(
+            "picture",
+            "",
+            [Some(Block::Controls(controls)), plot, Some(Block::Aside(caption))].into_iter().flatten().collect(),
+        );
     }
     let scatter = Scatter::new(scene);
     controls.extend(scatter.controls());
-    Card::new("picture", "", vec![Block::Controls(controls), Block::Plot(scatter.plot(earlier), Height::Tall), Block::Aside(scatter.caption())])
+    Card::new(
+        "picture",
+        "",
+        vec![
+            Block::Controls(controls),
+            Block::Plot(scatter.plot(earlier), Height::Tall),
+            Block::Aside(scatter.caption()),
+        ],
+    )
 }
 
 /// Buttons that keep the model's fitted values or residuals as columns.
 pub fn save_actions(scene: &Scene) -> [Action; 2] {
     let (document, model): (_, &Model) = (scene.subject.document, scene.model);
-    [("Save fitted values", "fitted", Saved::Fitted), ("Save residuals", "residual", Saved::Residuals)].map(|(label, name, what)| {
-        let mut filter = document.settings.get(key::FILTER).to_string();
-        if let Errors::Clustered(column) = &scene.inference.errors {
-            filter = format!("({}) & !is.na({})", if filter.trim().is_empty() { "TRUE" } else { &filter }, crate::formula::quoted(column));
-        }
-        let (name, excluded) = (model.table.free_name(name), document.excluded.clone());
-        let save = Edit::Save { name, what, model: document.formula().into(), filter, excluded };
-        Action::new(label, [Change::Edit(save), Change::Model(pinned(scene)), Change::tab(Tab::Data)])
-    })
+    [("Save fitted values", "fitted", Saved::Fitted), ("Save residuals", "residual", Saved::Residuals)].map(
+        |(label, name, what)| {
+            let mut filter = document.settings.get(key::FILTER).to_string();
+            if let Errors::Clustered(column) = &scene.inference.errors {
+                filter = format!(
+                    "({}) & !is.na({})",
+                    if filter.trim().is_empty() { "TRUE" } else { &filter },
+                    crate::formula::quoted(column)
+                );
+            }
+            let (name, excluded) = (model.table.free_name(name), document.excluded.clone());
+            let save = Edit::Save { name, what, model: document.formula().into(), filter, excluded };
+            Action::new(label, [Change::Edit(save), Change::Model(pinned(scene)), Change::tab(Tab::Data)])
+        },
+    )
 }
 
 /// The model's text, with a dot spelt out so that it does not take in the new column.
 fn pinned(scene: &Scene) -> String {
     let text = scene.subject.document.formula();
-    let has_dot = crate::formula::parse(text).is_ok_and(|expr| !expr.find(&|part| part.node == crate::formula::Node::Keyword(".")).is_empty());
+    let has_dot = crate::formula::parse(text)
+        .is_ok_and(|expr| !expr.find(&|part| part.node == crate::formula::Node::Keyword(".")).is_empty());
     if has_dot { scene.model.design.formula.to_string() } else { text.into() }
 }
 

@@ -45,7 +45,8 @@ impl<'a> Scatter<'a> {
         let x = model.input(settings.get(key::X)).or(first);
         let colours = |&at: &usize| Some(at) != x && can_colour(&inputs[at]);
         let group = model.input(settings.get(key::GROUP)).filter(colours).or((0..inputs.len()).find(colours));
-        let (band, residuals) = (settings.one_of(key::BAND, &BANDS), settings.one_of(key::RESIDUALS, &Self::residual_styles(scene)));
+        let (band, residuals) =
+            (settings.one_of(key::BAND, &BANDS), settings.one_of(key::RESIDUALS, &Self::residual_styles(scene)));
         Self { scene, x, group, case: model.typical_case(), band, residuals, reach: None }
     }
 
@@ -73,16 +74,35 @@ impl<'a> Scatter<'a> {
     }
 
     pub fn controls(&self) -> Vec<Control> {
-        let (settings, inputs, styles) = (self.scene.settings(), self.scene.model.inputs(), Self::residual_styles(self.scene));
-        let colours: Vec<&str> = inputs.iter().enumerate().filter(|(at, input)| Some(*at) != self.x && can_colour(input)).map(|(_, input)| input.name()).collect();
-        let group = self.input(self.group).filter(|_| colours.len() > 1).map(|group| Control::names("Lines by", key::GROUP, group.name(), colours));
+        let (settings, inputs, styles) =
+            (self.scene.settings(), self.scene.model.inputs(), Self::residual_styles(self.scene));
+        let colours: Vec<&str> = inputs
+            .iter()
+            .enumerate()
+            .filter(|(at, input)| Some(*at) != self.x && can_colour(input))
+            .map(|(_, input)| input.name())
+            .collect();
+        let group = self
+            .input(self.group)
+            .filter(|_| colours.len() > 1)
+            .map(|group| Control::names("Lines by", key::GROUP, group.name(), colours));
         let residuals = (styles.len() > 1).then(|| Control::pick(settings, "Residuals", key::RESIDUALS, &styles).1);
-        [self.x_choice(), group, Some(Control::pick(settings, "Band", key::BAND, &BANDS).1), residuals].into_iter().flatten().collect()
+        [self.x_choice(), group, Some(Control::pick(settings, "Band", key::BAND, &BANDS).1), residuals]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// "Holding a at 3 and b at low." Empty if nothing is held.
     pub fn held(&self) -> String {
-        let inputs = self.scene.model.inputs().iter().zip(&self.case).enumerate().filter(|(at, _)| ![self.x, self.group].contains(&Some(*at)));
+        let inputs = self
+            .scene
+            .model
+            .inputs()
+            .iter()
+            .zip(&self.case)
+            .enumerate()
+            .filter(|(at, _)| ![self.x, self.group].contains(&Some(*at)));
         match listed(inputs.map(|(_, (input, &value))| format!("{} at {}", input.name(), input.column.brief(value)))) {
             held if held.is_empty() => held,
             held => format!("The model is drawn holding {held}. "),
@@ -111,7 +131,11 @@ impl<'a> Scatter<'a> {
         let (colour, colours) = (self.colour(position).unwrap_or(0), self.colour_groups().map_or(1, <[f64]>::len));
         let jitter = (f64::from(id) * 0.618_033_988_749_895).fract() - 0.5;
         let at = place(groups, value);
-        if groups.get(at) == Some(&value) { self.slot(at, colour.into()) + 0.45 * jitter / colours as f64 } else { f64::NAN }
+        if groups.get(at) == Some(&value) {
+            self.slot(at, colour.into()) + 0.45 * jitter / colours as f64
+        } else {
+            f64::NAN
+        }
     }
 
     /// Where a case stands across the plot.
@@ -135,7 +159,8 @@ impl<'a> Scatter<'a> {
     fn excluded(&self) -> Vec<usize> {
         let subject = self.scene.subject;
         let shown = if subject.document.excluded.is_empty() { None } else { subject.filtered().ok() };
-        let is_shown = |&position: &usize| shown.as_ref().is_some_and(|rows| rows.used.binary_search(&(position as u32)).is_ok());
+        let is_shown =
+            |&position: &usize| shown.as_ref().is_some_and(|rows| rows.used.binary_search(&(position as u32)).is_ok());
         subject.document.excluded.iter().filter_map(|&id| subject.table.position(id)).filter(is_shown).collect()
     }
 
@@ -143,9 +168,12 @@ impl<'a> Scatter<'a> {
         let model = self.scene.model;
         match self.input(self.x) {
             None => Axis::new("Row", (model.row_id(0).into(), model.row_id(model.fit.n - 1).into())),
-            Some(Input { column, groups: Some(groups), .. }) => Axis::labels(column.title(), groups.iter().map(|&group| column.text(group)).collect()),
+            Some(Input { column, groups: Some(groups), .. }) => {
+                Axis::labels(column.title(), groups.iter().map(|&group| column.text(group)).collect())
+            }
             Some(input) => {
-                let extra = excluded.iter().map(|&position| self.across(position)).chain(self.reach.map(|reach| reach.0));
+                let extra =
+                    excluded.iter().map(|&position| self.across(position)).chain(self.reach.map(|reach| reach.0));
                 Axis::of(&input.column, sample::range(extra.chain([input.range.0, input.range.1])))
             }
         }
@@ -158,10 +186,15 @@ impl<'a> Scatter<'a> {
         let curve = |(colour, &group): (usize, &f64)| {
             let case = |&x: &f64| {
                 let mut case = self.case.clone();
-                [(self.x, x), (self.group, group)].into_iter().for_each(|(at, value)| at.into_iter().for_each(|at| case[at] = value));
+                [(self.x, x), (self.group, group)]
+                    .into_iter()
+                    .for_each(|(at, value)| at.into_iter().for_each(|at| case[at] = value));
                 case
             };
-            let places = along.iter().enumerate().map(|(at, &x)| if self.x_groups().is_some() { self.slot(at, colour) } else { x });
+            let places = along
+                .iter()
+                .enumerate()
+                .map(|(at, &x)| if self.x_groups().is_some() { self.slot(at, colour) } else { x });
             places.zip(inference.predict(&along.iter().map(case).collect::<Vec<_>>())).collect()
         };
         self.colour_groups().unwrap_or(&[0.0]).iter().enumerate().filter(|_| same_inputs).map(curve).collect()
@@ -178,9 +211,16 @@ impl<'a> Scatter<'a> {
             (matches!(self.band, "" | "both"), |prediction| prediction.mean.interval, 0.15, Stroke::Bold),
         ];
         let mark = |(_, interval, opacity, stroke): (bool, fn(&Prediction) -> Option<(f64, f64)>, f64, Stroke)| {
-            let edges: Vec<_> = curve.iter().filter_map(|(x, prediction)| interval(prediction.as_ref()?).map(|(low, high)| (*x, low, high))).collect();
+            let edges: Vec<_> = curve
+                .iter()
+                .filter_map(|(x, prediction)| interval(prediction.as_ref()?).map(|(low, high)| (*x, low, high)))
+                .collect();
             match self.x_groups() {
-                Some(_) => Mark::Segments(edges.iter().map(|&(x, low, high)| [(x, low), (x, high)]).collect(), Ink::Model, stroke),
+                Some(_) => Mark::Segments(
+                    edges.iter().map(|&(x, low, high)| [(x, low), (x, high)]).collect(),
+                    Ink::Model,
+                    stroke,
+                ),
                 None => Mark::Area(band(&edges), self.ink(colour), opacity),
             }
         };
@@ -188,9 +228,13 @@ impl<'a> Scatter<'a> {
     }
 
     fn lines(&self, curve: &[(f64, Option<Prediction>)], ink: Ink, stroke: Stroke) -> Vec<Mark> {
-        let points = curve.iter().map(|(x, prediction)| (*x, prediction.as_ref().map_or(f64::NAN, |prediction| prediction.mean.value)));
+        let points = curve
+            .iter()
+            .map(|(x, prediction)| (*x, prediction.as_ref().map_or(f64::NAN, |prediction| prediction.mean.value)));
         match self.x_groups() {
-            Some(_) => points.map(|point| Mark::Dot(point, if stroke == Stroke::Bold { Ink::Model } else { ink })).collect(),
+            Some(_) => {
+                points.map(|point| Mark::Dot(point, if stroke == Stroke::Bold { Ink::Model } else { ink })).collect()
+            }
             None => vec![Mark::Line(points.collect(), ink, stroke)],
         }
     }
@@ -198,12 +242,26 @@ impl<'a> Scatter<'a> {
     fn handle(&self) -> Handle {
         let model = self.scene.model;
         let typed_in = |name: &str| model.table.column(name).filter(|column| column.formula.is_none());
-        let movable = |name: &str| typed_in(name).is_some_and(|column| matches!(column.kind, Kind::Number | Kind::Date));
-        let x = self.input(self.x).filter(|input| input.groups.is_none() && movable(input.name())).map(|input| input.name().to_string());
+        let movable =
+            |name: &str| typed_in(name).is_some_and(|column| matches!(column.kind, Kind::Number | Kind::Date));
+        let x = self
+            .input(self.x)
+            .filter(|input| input.groups.is_none() && movable(input.name()))
+            .map(|input| input.name().to_string());
         let y = transform(&model.design.formula.response).filter(|transform| movable(transform.column));
         let held = |(input, &value): (&Input, &f64)| typed_in(input.name()).map(|column| (column.name.clone(), value));
-        let rest = model.inputs().iter().zip(&self.case).map(held).collect::<Option<Vec<_>>>().filter(|_| x.is_some() && y.is_some());
-        if x.is_none() && y.is_none() { Handle::None } else { Handle::Points { x, y: y.map(|y| (y.column.into(), y.inverse)), rest } }
+        let rest = model
+            .inputs()
+            .iter()
+            .zip(&self.case)
+            .map(held)
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| x.is_some() && y.is_some());
+        if x.is_none() && y.is_none() {
+            Handle::None
+        } else {
+            Handle::Points { x, y: y.map(|y| (y.column.into(), y.inverse)), rest }
+        }
     }
 
     pub fn plot(&self, earlier: Option<&Scene>) -> Plot {
@@ -212,40 +270,84 @@ impl<'a> Scatter<'a> {
         let x_axis = self.x_axis(&excluded);
         let margin = (x_axis.range.1 - x_axis.range.0) * 0.06 / 1.12;
         let curves = self.curves(&scene.inference, (x_axis.range.0 + margin, x_axis.range.1 - margin));
-        let mut marks: Vec<Mark> = curves.iter().enumerate().flat_map(|(colour, curve)| self.bands(colour, curve)).collect();
+        let mut marks: Vec<Mark> =
+            curves.iter().enumerate().flat_map(|(colour, curve)| self.bands(colour, curve)).collect();
 
         let (y, rows, ids): (&[f64], _, &[u32]) = (&response.values, model.rows(), &scene.subject.table.ids);
         let summary = response.values.summary();
-        let data = if rows.len() == y.len() { (summary.min, summary.max) } else { sample::range(rows.iter().map(|&row| y[row as usize]).chain(excluded.iter().map(|&row| y[row]))) };
+        let data = if rows.len() == y.len() {
+            (summary.min, summary.max)
+        } else {
+            sample::range(rows.iter().map(|&row| y[row as usize]).chain(excluded.iter().map(|&row| y[row])))
+        };
         // The axis makes room for the model, but not so much that the data is squeezed flat.
-        let shown = |prediction: &Prediction| if matches!(self.band, "case" | "both") { prediction.case } else { None }.unwrap_or((prediction.mean.value, prediction.mean.value));
-        let modelled = curves.iter().flatten().filter_map(|(_, prediction)| prediction.as_ref()).flat_map(|prediction| <[f64; 2]>::from(shown(prediction)));
-        let room = modelled.map(|value| value.max(data.0 - (data.1 - data.0) / 2.0).min(data.1 + (data.1 - data.0) / 2.0));
-        let y_axis = Axis::of(response, sample::range(room.chain([data.0, data.1]).chain(self.reach.into_iter().flat_map(|reach| <[f64; 2]>::from(reach.1)))));
+        let shown = |prediction: &Prediction| {
+            if matches!(self.band, "case" | "both") { prediction.case } else { None }
+                .unwrap_or((prediction.mean.value, prediction.mean.value))
+        };
+        let modelled = curves
+            .iter()
+            .flatten()
+            .filter_map(|(_, prediction)| prediction.as_ref())
+            .flat_map(|prediction| <[f64; 2]>::from(shown(prediction)));
+        let room =
+            modelled.map(|value| value.max(data.0 - (data.1 - data.0) / 2.0).min(data.1 + (data.1 - data.0) / 2.0));
+        let y_axis = Axis::of(
+            response,
+            sample::range(
+                room.chain([data.0, data.1]).chain(self.reach.into_iter().flat_map(|reach| <[f64; 2]>::from(reach.1))),
+            ),
+        );
 
-        let sides = || rows.iter().zip(&model.residuals).map(|(&row, e)| (self.across(row as usize), y[row as usize], e)).map(|(x, y, e)| [(x, y), (x, y - e)]).collect();
+        let sides = || {
+            rows.iter()
+                .zip(&model.residuals)
+                .map(|(&row, e)| (self.across(row as usize), y[row as usize], e))
+                .map(|(x, y, e)| [(x, y), (x, y - e)])
+                .collect()
+        };
         marks.extend(match self.residuals {
             "sticks" => Some(Mark::Segments(sides(), Ink::Residual, Stroke::Thin)),
             "squares" => Some(Mark::Squares(sides())),
             _ => None,
         });
-        let point = |position: usize| -> (Point, u32, Option<u8>) { ((self.across(position), y[position]), ids[position], self.colour(position)) };
+        let point = |position: usize| -> (Point, u32, Option<u8>) {
+            ((self.across(position), y[position]), ids[position], self.colour(position))
+        };
         let axes = (&x_axis, &y_axis);
-        marks.push(Mark::Points(match self.input(self.x).filter(|input| input.groups.is_none() && self.group.is_none()) {
-            // The usual case, kept free of branches for the sake of large data.
-            Some(Input { column, .. }) => {
-                let x: &[f64] = &column.values;
-                Points::gather(rows.len(), |i| ((x[rows[i] as usize], y[rows[i] as usize]), ids[rows[i] as usize], None), axes, scene.subject.selected)
-            }
-            None => Points::gather(rows.len(), |i| point(rows[i] as usize), axes, scene.subject.selected),
+        marks.push(Mark::Points(
+            match self.input(self.x).filter(|input| input.groups.is_none() && self.group.is_none()) {
+                // The usual case, kept free of branches for the sake of large data.
+                Some(Input { column, .. }) => {
+                    let x: &[f64] = &column.values;
+                    Points::gather(
+                        rows.len(),
+                        |i| ((x[rows[i] as usize], y[rows[i] as usize]), ids[rows[i] as usize], None),
+                        axes,
+                        scene.subject.selected,
+                    )
+                }
+                None => Points::gather(rows.len(), |i| point(rows[i] as usize), axes, scene.subject.selected),
+            },
+        ));
+        marks.push(Mark::Points(Points {
+            excluded: true,
+            ..Points::gather(excluded.len().min(2000), |i| point(excluded[i]), axes, &[])
         }));
-        marks.push(Mark::Points(Points { excluded: true, ..Points::gather(excluded.len().min(2000), |i| point(excluded[i]), axes, &[]) }));
-        let ghosts = earlier.map(|earlier| self.curves(&earlier.inference, (x_axis.range.0 + margin, x_axis.range.1 - margin))).unwrap_or_default();
+        let ghosts = earlier
+            .map(|earlier| self.curves(&earlier.inference, (x_axis.range.0 + margin, x_axis.range.1 - margin)))
+            .unwrap_or_default();
         marks.extend(ghosts.iter().flat_map(|curve| self.lines(curve, Ink::Muted, Stroke::Dashed)));
-        marks.extend(curves.iter().enumerate().flat_map(|(colour, curve)| self.lines(curve, self.ink(colour), Stroke::Bold)));
+        marks.extend(
+            curves.iter().enumerate().flat_map(|(colour, curve)| self.lines(curve, self.ink(colour), Stroke::Bold)),
+        );
 
-        let group = self.input(self.group).into_iter().flat_map(|input| input.groups.iter().flatten().map(|&value| input.column.text(value)));
-        let mut legend: Vec<_> = group.enumerate().map(|(colour, label)| (label, Ink::Group(colour as u8), None)).collect();
+        let group = self
+            .input(self.group)
+            .into_iter()
+            .flat_map(|input| input.groups.iter().flatten().map(|&value| input.column.text(value)));
+        let mut legend: Vec<_> =
+            group.enumerate().map(|(colour, label)| (label, Ink::Group(colour as u8), None)).collect();
         legend.extend(earlier.map(|_| ("before your changes".into(), Ink::Muted, Some(Stroke::Dashed))));
         let description = self.description(&x_axis, &y_axis, &curves);
         Plot { marks, legend, handle: self.handle(), ..Plot::new(x_axis, y_axis, description) }
@@ -253,7 +355,8 @@ impl<'a> Scatter<'a> {
 
     fn description(&self, x: &Axis, y: &Axis, curves: &[Vec<(f64, Option<Prediction>)>]) -> String {
         let ends = |curve: &Vec<(f64, Option<Prediction>)>| {
-            let mut values = curve.iter().filter_map(|(_, prediction)| Some(display::brief(prediction.as_ref()?.mean.value)));
+            let mut values =
+                curve.iter().filter_map(|(_, prediction)| Some(display::brief(prediction.as_ref()?.mean.value)));
             Some(format!("from {} to {}", values.next()?, values.next_back()?))
         };
         let course = listed(curves.iter().filter_map(ends));
@@ -266,7 +369,10 @@ pub fn added_variable(scene: &Scene, coefficient: usize) -> Option<Plot> {
     let (model, estimate) = (scene.model, scene.inference.coefficient(coefficient)?);
     let (x, y) = diagnose::added_variable(model, coefficient)?;
     let title = |name: &str| format!("{name}, net of the other predictors");
-    let mut plot = scene.points((Axis::over(title(model.label(coefficient)), &x), &x), (Axis::over(title(&model.design.response.name), &y), &y));
+    let mut plot = scene.points(
+        (Axis::over(title(model.label(coefficient)), &x), &x),
+        (Axis::over(title(&model.design.response.name), &y), &y),
+    );
     if let Some((low, high)) = estimate.interval {
         let edges = [plot.x.range.0, 0.0, plot.x.range.1].map(|x| (x, low * x, high * x));
         plot.marks.insert(0, Mark::Area(band(&edges), Ink::Model, 0.15));

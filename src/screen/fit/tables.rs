@@ -12,7 +12,11 @@ pub fn estimate_cells(estimate: Estimate) -> [Cell; 4] {
 }
 
 /// `cells` for a coefficient that has an estimate; else a remark that it has none.
-pub fn coefficient_row<C: IntoIterator<Item = Cell>>(label: &str, estimate: Option<Estimate>, cells: impl FnOnce(Estimate) -> C) -> Row {
+pub fn coefficient_row<C: IntoIterator<Item = Cell>>(
+    label: &str,
+    estimate: Option<Estimate>,
+    cells: impl FnOnce(Estimate) -> C,
+) -> Row {
     estimate.map_or_else(|| Row::remark(label, "left out"), |estimate| Row::new(label, cells(estimate)))
 }
 
@@ -36,7 +40,9 @@ pub fn coefficients(inference: &Inference, name: &str) -> Block {
         }
         rows.push(coefficient_row(model.label(j), inference.coefficient(j), |estimate| {
             // Each whisker has its own scale: what it shows is how far the interval is from 0.
-            let whisker = estimate.interval.map(|(low, high)| [low, estimate.value, high].map(|value| value / low.abs().max(high.abs())));
+            let whisker = estimate
+                .interval
+                .map(|(low, high)| [low, estimate.value, high].map(|value| value / low.abs().max(high.abs())));
             estimate_cells(estimate).into_iter().chain([Cell { whisker, ..Cell::interval(estimate.interval) }])
         }));
     }
@@ -45,8 +51,15 @@ pub fn coefficients(inference: &Inference, name: &str) -> Block {
 }
 
 pub fn brief_coefficients(scene: &Scene, name: &str) -> Block {
-    let cells = |estimate: Estimate| [Cell::from(display::significant(estimate.value, 3)), estimate.se.map_or(NONE.into(), |se| display::significant(se, 3)).into(), Cell::p(estimate.p)];
-    let rows = (0..scene.model.fit.estimates.len()).map(|j| coefficient_row(scene.model.label(j), scene.inference.coefficient(j), cells));
+    let cells = |estimate: Estimate| {
+        [
+            Cell::from(display::significant(estimate.value, 3)),
+            estimate.se.map_or(NONE.into(), |se| display::significant(se, 3)).into(),
+            Cell::p(estimate.p),
+        ]
+    };
+    let rows = (0..scene.model.fit.estimates.len())
+        .map(|j| coefficient_row(scene.model.label(j), scene.inference.coefficient(j), cells));
     Grid::new(name, ["Term", "Estimate", "SE", "p"], rows).into()
 }
 
@@ -54,16 +67,30 @@ pub fn statistics(scene: &Scene) -> Vec<Stat> {
     let (fit, goodness) = (&scene.model.fit, scene.model.fit.goodness());
     let shown = |value: Option<f64>| value.map_or(NONE.into(), share);
     let mut stats = vec![
-        Stat::new("R", shown(goodness.r_squared.map(f64::sqrt)), "Multiple R: the correlation between the response and its fitted values"),
-        Stat::new(if fit.intercept { "R²" } else { "Uncentred R²" }, shown(goodness.r_squared), "Coefficient of determination: the share of variation explained"),
+        Stat::new(
+            "R",
+            shown(goodness.r_squared.map(f64::sqrt)),
+            "Multiple R: the correlation between the response and its fitted values",
+        ),
+        Stat::new(
+            if fit.intercept { "R²" } else { "Uncentred R²" },
+            shown(goodness.r_squared),
+            "Coefficient of determination: the share of variation explained",
+        ),
         Stat::new("Adjusted R²", shown(goodness.adjusted), "R² with a penalty for each predictor"),
     ];
-    stats.extend(goodness.centred.map(|centred| Stat::new("Centred R²", share(centred), "The usual R², since these columns can make an intercept")));
+    stats.extend(goodness.centred.map(|centred| {
+        Stat::new("Centred R²", share(centred), "The usual R², since these columns can make an intercept")
+    }));
     stats.push(Stat::new("s", optional(fit.sigma()), "Standard error of estimate; residual standard error; root MSE"));
     if let Ok(test) = scene.inference.overall() {
         let name = test.distribution.map(|distribution| distribution.to_string()).unwrap_or_default();
         let label = if scene.inference.errors == Errors::Classical { name } else { format!("Wald {name}") };
-        stats.push(Stat::new(label, display::number(test.statistic), &format!("Tests that every slope is 0: {}", display::p_equals(test.p))));
+        stats.push(Stat::new(
+            label,
+            display::number(test.statistic),
+            &format!("Tests that every slope is 0: {}", display::p_equals(test.p)),
+        ));
     }
     stats.push(Stat::new("n", display::count(fit.n), "Rows used; observations"));
     stats
@@ -76,14 +103,32 @@ pub fn anova(scene: &Scene) -> Vec<Block> {
         Row::new(label, [Cell::count(df), Cell::number(squares), mean].into_iter().chain(test))
     };
     let rows = [
-        row(Cell::hinted("Explained", "Regression; model"), anova.model, true, [Cell::number(anova.f.map(|f| f.statistic)), Cell::p(anova.f.map(|f| f.p))]),
+        row(
+            Cell::hinted("Explained", "Regression; model"),
+            anova.model,
+            true,
+            [Cell::number(anova.f.map(|f| f.statistic)), Cell::p(anova.f.map(|f| f.p))],
+        ),
         row(Cell::hinted("Residual", "Error; unexplained"), anova.residual, true, Default::default()),
         row(if fit.intercept { "Total" } else { "Total about 0" }.into(), anova.total, false, Default::default()),
     ];
-    let head = ["Source".into(), Cell::hinted("df", "Degrees of freedom"), "Sum of squares".into(), "Mean square".into(), "F".into(), Cell::hinted("p", "Significance F")];
-    let robust = if scene.inference.errors == Errors::Classical { "" } else { " This F is the classical one, whichever standard errors are chosen." };
+    let head = [
+        "Source".into(),
+        Cell::hinted("df", "Degrees of freedom"),
+        "Sum of squares".into(),
+        "Mean square".into(),
+        "F".into(),
+        Cell::hinted("p", "Significance F"),
+    ];
+    let robust = if scene.inference.errors == Errors::Classical {
+        ""
+    } else {
+        " This F is the classical one, whichever standard errors are chosen."
+    };
     let response = scene.model.design.response.phrase();
-    let about = format!("The variation in {response} (the dependent variable), split into what the model explains and what is left. F compares the two.{robust}");
+    let about = format!(
+        "The variation in {response} (the dependent variable), split into what the model explains and what is left. F compares the two.{robust}"
+    );
     let goodness = fit.goodness();
     let criteria = vec![
         Stat::new("AIC", optional(goodness.aic), "Akaike’s information criterion, as R computes it"),
@@ -100,6 +145,10 @@ pub fn rows(scene: &Scene, fitted: &[f64]) -> Vec<Block> {
         let cells = [model.design.response.values[position], fitted[i], model.residuals[i]].map(Cell::number);
         Row { id: Some(model.row_id(i)), ..Row::new(scene.subject.row_heading(position), cells) }
     };
-    let grid = Grid::new("Fitted values and residuals", ["Row", &model.design.response.name, "Fitted", "Residual"], range.map(row));
+    let grid = Grid::new(
+        "Fitted values and residuals",
+        ["Row", &model.design.response.name, "Fitted", "Residual"],
+        range.map(row),
+    );
     [Some(grid.into()), pages, Some(Block::buttons(super::save_actions(scene)))].into_iter().flatten().collect()
 }

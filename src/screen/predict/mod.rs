@@ -26,7 +26,13 @@ fn read_value(input: &Input, text: &str) -> Result<f64, String> {
     let spelt = |matches: &dyn Fn(&str) -> bool| groups.iter().copied().find(|&group| matches(&column.text(group)));
     let found = spelt(&|label| label == text).or_else(|| spelt(&|label| label.to_lowercase() == text.to_lowercase()));
     let found = found.or(number.filter(|number| !column.is_category() && groups.contains(number)));
-    found.ok_or_else(|| format!("No row of the fit has {} “{text}”. It has {}.", input.name(), listed(groups.iter().map(|&group| column.text(group)))))
+    found.ok_or_else(|| {
+        format!(
+            "No row of the fit has {} “{text}”. It has {}.",
+            input.name(),
+            listed(groups.iter().map(|&group| column.text(group)))
+        )
+    })
 }
 
 /// Tells whether a case lies outside the data.
@@ -42,15 +48,31 @@ impl<'a> Extent<'a> {
 
     /// A headline and its reason, if it does.
     fn warning(&self, case: &Case, prediction: &Prediction) -> Option<(&'static str, String)> {
-        let outside = self.model.inputs().iter().zip(case).filter(|(input, value)| !(input.range.0..=input.range.1).contains(*value));
-        let range = |(input, _): (&Input, _)| format!("{} runs only from {} to {}", input.name(), input.column.brief(input.range.0), input.column.brief(input.range.1));
+        let outside = self
+            .model
+            .inputs()
+            .iter()
+            .zip(case)
+            .filter(|(input, value)| !(input.range.0..=input.range.1).contains(*value));
+        let range = |(input, _): (&Input, _)| {
+            format!(
+                "{} runs only from {} to {}",
+                input.name(),
+                input.column.brief(input.range.0),
+                input.column.brief(input.range.1)
+            )
+        };
         match listed(outside.map(range)) {
             ranges if !ranges.is_empty() => Some(("Extrapolation", format!("In the data, {ranges}."))),
             // With one input, every value in its range lies between rows of the data.
             _ if case.len() < 2 || prediction.leverage <= self.largest_leverage * (1.0 + 1e-9) => None,
             _ => Some((
                 "Hidden extrapolation",
-                format!("Each value is within its own range, but no row combines them like this: leverage is {}, and the data’s largest is {}.", brief(prediction.leverage), brief(self.largest_leverage)),
+                format!(
+                    "Each value is within its own range, but no row combines them like this: leverage is {}, and the data’s largest is {}.",
+                    brief(prediction.leverage),
+                    brief(self.largest_leverage)
+                ),
             )),
         }
     }
@@ -85,7 +107,9 @@ impl<'a> Unlog<'a> {
     }
 
     fn interval(&self, interval: Option<(f64, f64)>) -> Option<(f64, f64)> {
-        interval.map(|(low, high)| (self.inverse.apply(low), self.inverse.apply(high))).filter(|ends| ends.1.is_finite())
+        interval
+            .map(|(low, high)| (self.inverse.apply(low), self.inverse.apply(high)))
+            .filter(|ends| ends.1.is_finite())
     }
 }
 

@@ -27,15 +27,25 @@ fn control(scene: &Scene, input: &Input) -> Control {
     let (column, key) = (&input.column, setting(input));
     let value = read_value(input, scene.settings().get(&key)).unwrap_or(input.typical);
     if let Some(groups) = &input.groups {
-        return Control::select(input.name(), &key, &column.text(value), groups.iter().map(|&group| (column.text(group), column.text(group))));
+        return Control::select(
+            input.name(),
+            &key,
+            &column.text(value),
+            groups.iter().map(|&group| (column.text(group), column.text(group))),
+        );
     }
     // The slider reaches a little past the data, so that extrapolation can be seen.
     let (low, high) = input.range;
     let (step, margin) = (round_step((high - low).max(1e-300) / 200.0), (high - low) / 4.0);
     let least = if low >= 0.0 { (low - margin).max(if low > 0.0 { low.min(step) } else { 0.0 }) } else { low - margin };
     let tidy = |end: f64| format!("{:.14e}", (end / step).ceil() * step).parse().unwrap_or(end);
-    let kind = if column.kind == Kind::Date { view::Input::Long } else { view::Input::Slider([tidy(least), tidy(high + margin), value, step]) };
-    let label = if column.unit.is_empty() { input.name().into() } else { format!("{} ({})", input.name(), column.unit) };
+    let kind = if column.kind == Kind::Date {
+        view::Input::Long
+    } else {
+        view::Input::Slider([tidy(least), tidy(high + margin), value, step])
+    };
+    let label =
+        if column.unit.is_empty() { input.name().into() } else { format!("{} ({})", input.name(), column.unit) };
     Control::setting(scene.settings(), &label, &key, column.brief(input.typical), kind)
 }
 
@@ -48,32 +58,65 @@ fn intervals(scene: &Scene, prediction: &Prediction, unlog: Option<&Unlog>) -> V
     let rows = [
         ("The mean of all such cases", "Confidence interval", se, prediction.mean.interval),
         ("One such case", "Prediction interval", se.map(|se| se.hypot(s)), prediction.case),
-        ("Shortcut ŷ ± t·s", "Ignores the uncertainty in the coefficients, so it is too narrow", Some(s), Some((value - critical * s, value + critical * s))),
+        (
+            "Shortcut ŷ ± t·s",
+            "Ignores the uncertainty in the coefficients, so it is too narrow",
+            Some(s),
+            Some((value - critical * s, value + critical * s)),
+        ),
     ];
     let row = |(label, hint, se, interval)| {
         let own_units = unlog.map(|unlog| Cell::interval(unlog.interval(interval)));
         Row::new(Cell::hinted(label, hint), [Cell::number(se), Cell::interval(interval)].into_iter().chain(own_units))
     };
-    let head = ["For".into(), "Std. error".into(), format!("{} interval", scene.level())].into_iter().chain(unlog.map(|unlog| format!("As {}", unlog.name)));
-    let mut remarks = vec![format!("The shortcut ignores that the coefficients are estimates. Here t is {} and s is {}.", number(critical), number(s))];
-    remarks.extend((inference.errors != Errors::Classical).then(|| "The interval for one case still takes the errors to have one spread, s.".into()));
+    let head = ["For".into(), "Std. error".into(), format!("{} interval", scene.level())]
+        .into_iter()
+        .chain(unlog.map(|unlog| format!("As {}", unlog.name)));
+    let mut remarks = vec![format!(
+        "The shortcut ignores that the coefficients are estimates. Here t is {} and s is {}.",
+        number(critical),
+        number(s)
+    )];
+    remarks.extend(
+        (inference.errors != Errors::Classical)
+            .then(|| "The interval for one case still takes the errors to have one spread, s.".into()),
+    );
     remarks.extend(unlog.map(|unlog| format!("As {}, the first interval is for the geometric mean.", unlog.name)));
     vec![Grid::new("Intervals for the prediction", head, rows.map(row)).into(), Block::Aside(remarks.join(" "))]
 }
 
 fn result(scene: &Scene, case: &Case, prediction: &Prediction, extent: &Extent, unlog: Option<&Unlog>) -> Vec<Block> {
     let response = &scene.model.design.response;
-    let mut tokens = vec![Token::Word("predicted".into()), Token::Name(display::shortened(&response.name, 44)), Token::Operator("=".into()), Token::Estimate(number(prediction.mean.value))];
+    let mut tokens = vec![
+        Token::Word("predicted".into()),
+        Token::Name(display::shortened(&response.name, 44)),
+        Token::Operator("=".into()),
+        Token::Estimate(number(prediction.mean.value)),
+    ];
     tokens.extend((!response.unit.is_empty()).then(|| Token::Word(response.unit.clone())));
     let mut blocks = vec![Block::Math(Math { tokens, lead: true })];
     blocks.extend(unlog.map(|unlog| {
         Block::Stats(vec![
-            Stat::new(format!("{}, naive", unlog.name), display::optional(unlog.naive(prediction)), "The antilog of the prediction: a typical case, below the mean"),
-            Stat::new(format!("Mean {}, by smearing", unlog.name), display::optional(unlog.smeared(prediction)), "Duan’s estimate: the naive value times the mean antilog of the residuals"),
+            Stat::new(
+                format!("{}, naive", unlog.name),
+                display::optional(unlog.naive(prediction)),
+                "The antilog of the prediction: a typical case, below the mean",
+            ),
+            Stat::new(
+                format!("Mean {}, by smearing", unlog.name),
+                display::optional(unlog.smeared(prediction)),
+                "Duan’s estimate: the naive value times the mean antilog of the residuals",
+            ),
         ])
     }));
     blocks.extend(intervals(scene, prediction, unlog));
-    let warning = |(headline, reason)| Block::Notice(Tone::Caution, format!("{} {reason} Nothing in the data says that the model holds here.", strong(format!("{headline}."))), Vec::new());
+    let warning = |(headline, reason)| {
+        Block::Notice(
+            Tone::Caution,
+            format!("{} {reason} Nothing in the data says that the model holds here.", strong(format!("{headline}."))),
+            Vec::new(),
+        )
+    };
     blocks.extend(extent.warning(case, prediction).map(warning));
     blocks
 }
@@ -86,12 +129,32 @@ fn picture(scene: &Scene, case: &Case, prediction: Option<&Prediction>) -> Card 
     let mut plot = scatter.plot(None);
     plot.handle = Handle::None;
     if let Some((prediction, (x, _))) = prediction.zip(scatter.reach) {
-        let upright = |interval: Option<(f64, f64)>, stroke| interval.map(|(low, high)| Mark::Line(vec![(x, low), (x, high)], Ink::Strong, stroke));
-        plot.marks.extend([upright(prediction.case, Stroke::Thin), upright(prediction.mean.interval, Stroke::Bold)].into_iter().flatten());
-        plot.marks.extend([Mark::Dot((x, prediction.mean.value), Ink::Strong), Mark::Label((x, spread(prediction).1), number(prediction.mean.value), Ink::Strong)]);
+        let upright = |interval: Option<(f64, f64)>, stroke| {
+            interval.map(|(low, high)| Mark::Line(vec![(x, low), (x, high)], Ink::Strong, stroke))
+        };
+        plot.marks.extend(
+            [upright(prediction.case, Stroke::Thin), upright(prediction.mean.interval, Stroke::Bold)]
+                .into_iter()
+                .flatten(),
+        );
+        plot.marks.extend([
+            Mark::Dot((x, prediction.mean.value), Ink::Strong),
+            Mark::Label((x, spread(prediction).1), number(prediction.mean.value), Ink::Strong),
+        ]);
     }
-    let caption = format!("{}The diamond is the prediction, with the interval for the mean (thick) and for one case (thin).", scatter.held());
-    Card::new("case-plot", "", vec![Block::Controls(Vec::from_iter(scatter.x_choice())), Block::Plot(plot, Height::Tall), Block::Aside(caption)])
+    let caption = format!(
+        "{}The diamond is the prediction, with the interval for the mean (thick) and for one case (thin).",
+        scatter.held()
+    );
+    Card::new(
+        "case-plot",
+        "",
+        vec![
+            Block::Controls(Vec::from_iter(scatter.x_choice())),
+            Block::Plot(plot, Height::Tall),
+            Block::Aside(caption),
+        ],
+    )
 }
 
 pub fn cards(scene: &Scene, typed: &Result<Case, String>, extent: &Extent, unlog: Option<&Unlog>) -> Vec<Card> {

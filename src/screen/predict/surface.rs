@@ -26,24 +26,37 @@ impl Camera {
     }
 
     fn see(&self, values: [f64; 3]) -> Point {
-        self.flatten(std::array::from_fn(|at| 2.0 * (values[at] - self.ranges[at].0) / (self.ranges[at].1 - self.ranges[at].0) - 1.0))
+        self.flatten(std::array::from_fn(|at| {
+            2.0 * (values[at] - self.ranges[at].0) / (self.ranges[at].1 - self.ranges[at].0) - 1.0
+        }))
     }
 
     /// The floor and an upright, named and with their ends marked. Labels go on the two edges nearest the eye.
     fn axes(&self, names: [&str; 3]) -> Vec<Mark> {
         let (sin, cos) = self.around.to_radians().sin_cos();
         let (near_x, near_y, left) = (-sin.signum(), -cos.signum(), [-cos.signum(), sin.signum()]);
-        let floor: Vec<Point> = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(x, y)| self.flatten([x, y, -1.0])).into();
+        let floor: Vec<Point> = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]
+            .map(|(x, y)| self.flatten([x, y, -1.0]))
+            .into();
         let upright = [-1.0, 1.0].map(|z| self.flatten([left[0], left[1], z])).into();
-        let mut marks = vec![Mark::Area(floor.clone(), Ink::Muted, 0.07), Mark::Line(floor, Ink::Muted, Stroke::Thin), Mark::Line(upright, Ink::Muted, Stroke::Thin)];
+        let mut marks = vec![
+            Mark::Area(floor.clone(), Ink::Muted, 0.07),
+            Mark::Line(floor, Ink::Muted, Stroke::Thin),
+            Mark::Line(upright, Ink::Muted, Stroke::Thin),
+        ];
         let beside = |axis: usize, along: f64| match axis {
             0 => self.flatten([along, 1.2 * near_y, -1.2]),
             1 => self.flatten([1.2 * near_x, along, -1.2]),
             _ => self.flatten([1.17 * left[0], 1.17 * left[1], along - 0.1]),
         };
-        marks.extend((0..3).map(|axis| Mark::Label(beside(axis, 0.0), display::shortened(names[axis], 16), Ink::Strong)));
+        marks.extend(
+            (0..3).map(|axis| Mark::Label(beside(axis, 0.0), display::shortened(names[axis], 16), Ink::Strong)),
+        );
         for (axis, (low, high)) in self.ranges.into_iter().enumerate() {
-            marks.extend([(-1.0, low), (1.0, high)].map(|(along, value)| Mark::Label(beside(axis, along), display::brief(value), Ink::Muted)));
+            marks.extend(
+                [(-1.0, low), (1.0, high)]
+                    .map(|(along, value)| Mark::Label(beside(axis, along), display::brief(value), Ink::Muted)),
+            );
         }
         marks
     }
@@ -52,31 +65,71 @@ impl Camera {
 pub fn card(scene: &Scene) -> Option<Card> {
     let model = scene.model;
     let [first, second] = model.inputs() else { return None };
-    if [first, second].iter().any(|input| input.groups.is_some() || input.range.0 >= input.range.1) || model.fit.response_spread == 0.0 {
+    if [first, second].iter().any(|input| input.groups.is_some() || input.range.0 >= input.range.1)
+        || model.fit.response_spread == 0.0
+    {
         return None;
     }
     let [across, deep] = [first, second].map(|input| sample::steps(input.range.0, input.range.1, MESH));
     let knots: Vec<Case> = across.iter().flat_map(|&x| deep.iter().map(move |&y| vec![x, y])).collect();
-    let heights: Vec<f64> = scene.inference.predict(&knots).into_iter().map(|prediction| prediction.map_or(f64::NAN, |prediction| prediction.mean.value)).collect();
+    let heights: Vec<f64> = scene
+        .inference
+        .predict(&knots)
+        .into_iter()
+        .map(|prediction| prediction.map_or(f64::NAN, |prediction| prediction.mean.value))
+        .collect();
     let (response, angles) = (model.response(), scene.settings().get(key::TURN).split_once(','));
     let angle = |text: Option<&str>, usual: f64| text.and_then(crate::import::read_number).unwrap_or(usual);
     let ranges = [first.range, second.range, sample::range(response.iter().chain(&heights).copied())];
-    let camera = Camera { ranges, around: angle(angles.map(|angles| angles.0), 325.0), above: angle(angles.map(|angles| angles.1), 18.0) };
+    let camera = Camera {
+        ranges,
+        around: angle(angles.map(|angles| angles.0), 325.0),
+        above: angle(angles.map(|angles| angles.1), 18.0),
+    };
 
     let knot = |i: usize, j: usize| camera.see([across[i], deep[j], heights[i * MESH + j]]);
     let mut marks = camera.axes([first.name(), second.name(), &model.design.response.name]);
-    let patches = (1..MESH).flat_map(|i| (1..MESH).map(move |j| vec![knot(i - 1, j - 1), knot(i, j - 1), knot(i, j), knot(i - 1, j)]));
-    marks.extend(patches.filter(|patch| patch.iter().all(|corner| corner.1.is_finite())).map(|patch| Mark::Area(patch, Ink::Model, 0.1)));
-    let mesh = (0..MESH).flat_map(|i| (1..MESH).flat_map(move |j| [[knot(i, j - 1), knot(i, j)], [knot(j - 1, i), knot(j, i)]]));
+    let patches = (1..MESH)
+        .flat_map(|i| (1..MESH).map(move |j| vec![knot(i - 1, j - 1), knot(i, j - 1), knot(i, j), knot(i - 1, j)]));
+    marks.extend(
+        patches
+            .filter(|patch| patch.iter().all(|corner| corner.1.is_finite()))
+            .map(|patch| Mark::Area(patch, Ink::Model, 0.1)),
+    );
+    let mesh = (0..MESH)
+        .flat_map(|i| (1..MESH).flat_map(move |j| [[knot(i, j - 1), knot(i, j)], [knot(j - 1, i), knot(j, i)]]));
     marks.push(Mark::Segments(mesh.collect(), Ink::Model, Stroke::Thin));
-    let lowered = |i: usize, by: f64| camera.see([first.column.values[model.rows()[i] as usize], second.column.values[model.rows()[i] as usize], response[i] - by]);
-    let sticks = (0..model.fit.n).filter(|_| model.fit.n <= MOST_STICKS).map(|i| [lowered(i, 0.0), lowered(i, model.residuals[i])]);
-    marks.push(Mark::Segments(sticks.collect(), Ink::Residual, if model.fit.n <= 60 { Stroke::Bold } else { Stroke::Thin }));
+    let lowered = |i: usize, by: f64| {
+        camera.see([
+            first.column.values[model.rows()[i] as usize],
+            second.column.values[model.rows()[i] as usize],
+            response[i] - by,
+        ])
+    };
+    let sticks = (0..model.fit.n)
+        .filter(|_| model.fit.n <= MOST_STICKS)
+        .map(|i| [lowered(i, 0.0), lowered(i, model.residuals[i])]);
+    marks.push(Mark::Segments(
+        sticks.collect(),
+        Ink::Residual,
+        if model.fit.n <= 60 { Stroke::Bold } else { Stroke::Thin },
+    ));
 
     let hidden = |reach: f64| Axis::new("", (-reach, reach)).scaled(Scale::Hidden);
-    let (x, y) = (hidden(1.8), hidden(camera.flatten([0.0, 0.0, 1.15]).1.abs() + 1.65 * camera.above.to_radians().sin().abs()));
-    marks.push(Mark::Points(Points::gather(model.fit.n, |i| (lowered(i, 0.0), model.row_id(i), None), (&x, &y), scene.subject.selected)));
-    let description = format!("{} against {} and {} in three dimensions, with the fitted surface.", model.design.response.name, first.name(), second.name());
+    let (x, y) =
+        (hidden(1.8), hidden(camera.flatten([0.0, 0.0, 1.15]).1.abs() + 1.65 * camera.above.to_radians().sin().abs()));
+    marks.push(Mark::Points(Points::gather(
+        model.fit.n,
+        |i| (lowered(i, 0.0), model.row_id(i), None),
+        (&x, &y),
+        scene.subject.selected,
+    )));
+    let description = format!(
+        "{} against {} and {} in three dimensions, with the fitted surface.",
+        model.design.response.name,
+        first.name(),
+        second.name()
+    );
     let plot = Plot { marks, handle: Handle::Turn(camera.around, camera.above), ..Plot::new(x, y, description) };
     let about = "Drag to turn it. Each stick is a residual: least squares picks the surface that makes their squares smallest in sum.";
     Some(Card::new("surface", "The fitted surface", vec![Block::Aside(about.into()), Block::Plot(plot, Height::Tall)]))

@@ -35,14 +35,21 @@ fn answer(settings: &Settings, distribution: Distribution, finds_area: bool, tai
         let p = distribution.p_value(value, tail);
         let edges = if tail == Tail::Both { critical_values(distribution, p.max(1e-300), tail) } else { vec![value] };
         let area = if p > 1e-4 { significant(p, 5) } else { display::p_value(p) };
-        (edges, format!("For {distribution} at {}, the area in {place} is {}.", display::trimmed(value, 10), strong(area)))
+        (
+            edges,
+            format!("For {distribution} at {}, the area in {place} is {}.", display::trimmed(value, 10), strong(area)),
+        )
     } else {
         let area = settings.share(key::AREA, "The area", 0.05)?;
         if area < 1e-10 {
             return Err("The area must be at least 0.0000000001.".into());
         }
         let edges = critical_values(distribution, area, tail);
-        let text = format!("For {distribution}, an area of {} lies in {place} beyond {}.", plain(area), strong(listed(edges.iter().map(|&edge| significant(edge, 5)))));
+        let text = format!(
+            "For {distribution}, an area of {} lies in {place} beyond {}.",
+            plain(area),
+            strong(listed(edges.iter().map(|&edge| significant(edge, 5))))
+        );
         (edges, text)
     };
     let marks: Vec<_> = edges.iter().map(|&edge| (edge, display::number(edge), Ink::Model)).collect();
@@ -51,20 +58,39 @@ fn answer(settings: &Settings, distribution: Distribution, finds_area: bool, tai
 
 /// `df` is the model's residual degrees of freedom, which the boxes start from.
 pub fn card(settings: &Settings, df: usize) -> Card {
-    let ((curve, curves), (find, finds)) = (Control::pick(settings, "Distribution", key::CURVE, &CURVES), Control::pick(settings, "Find", key::FIND, &FINDS));
+    let ((curve, curves), (find, finds)) = (
+        Control::pick(settings, "Distribution", key::CURVE, &CURVES),
+        Control::pick(settings, "Find", key::FIND, &FINDS),
+    );
     let mut sides = SIDES;
     sides.rotate_left(usize::from(matches!(curve, "f" | "chi")));
     let (side, sides) = Control::pick(settings, "Tail", key::SIDE, &sides);
     let usual = [if curve.is_empty() { df } else { 1 }, df];
-    let box_for = |label: &str, key: &str, usual: &dyn ToString| Control::setting(settings, label, key, usual.to_string(), Input::Short);
+    let box_for = |label: &str, key: &str, usual: &dyn ToString| {
+        Control::setting(settings, label, key, usual.to_string(), Input::Short)
+    };
     let mut boxes = match curve {
         "f" => vec![box_for("Numerator df", key::DF, &usual[0]), box_for("Denominator df", key::DF2, &usual[1])],
         "normal" => Vec::new(),
         _ => vec![box_for("df", key::DF, &usual[0])],
     };
-    boxes.extend([sides, if find == "p" { box_for("Statistic", key::GIVEN, &2) } else { box_for("Area (α)", key::AREA, &0.05) }]);
-    let tail = if side == "both" { Tail::Both } else if side == "upper" { Tail::Upper } else { Tail::Lower };
-    let result = distribution(settings, curve, usual).and_then(|distribution| answer(settings, distribution, find == "p", tail));
+    boxes.extend([
+        sides,
+        if find == "p" { box_for("Statistic", key::GIVEN, &2) } else { box_for("Area (α)", key::AREA, &0.05) },
+    ]);
+    let tail = if side == "both" {
+        Tail::Both
+    } else if side == "upper" {
+        Tail::Upper
+    } else {
+        Tail::Lower
+    };
+    let result =
+        distribution(settings, curve, usual).and_then(|distribution| answer(settings, distribution, find == "p", tail));
     let controls = [Block::Controls(vec![curves.spread(), finds.spread()]), Block::Controls(boxes)];
-    Card::new("calculator", "Distribution calculator", controls.into_iter().chain(result.unwrap_or_else(|message| vec![Block::alert(message)])).collect())
+    Card::new(
+        "calculator",
+        "Distribution calculator",
+        controls.into_iter().chain(result.unwrap_or_else(|message| vec![Block::alert(message)])).collect(),
+    )
 }

@@ -19,22 +19,52 @@ fn outcome(scene: &Scene, j: usize, side: &str) -> Result<Vec<Block>, String> {
         "less" => (Tail::Lower, "<", "is less than"),
         _ => (Tail::Both, "≠", "differs from"),
     };
-    let restriction = Restriction { multiples: (0..model.fit.estimates.len()).map(|k| f64::from(k == j)).collect(), target: null };
-    let hypothesis = |index: &str, relation| [Token::Subscript("H".into(), index.into()), Token::Word(":".into())].into_iter().chain(explain::restriction(model, &restriction, relation).tokens);
+    let restriction =
+        Restriction { multiples: (0..model.fit.estimates.len()).map(|k| f64::from(k == j)).collect(), target: null };
+    let hypothesis = |index: &str, relation| {
+        [Token::Subscript("H".into(), index.into()), Token::Word(":".into())]
+            .into_iter()
+            .chain(explain::restriction(model, &restriction, relation).tokens)
+    };
     let tokens = hypothesis("0", "=").chain([Token::Operator("against".into())]).chain(hypothesis("1", sign)).collect();
     let mut blocks = vec![Block::Math(Math { tokens, lead: false })];
     let estimate = restriction.estimate(&scene.inference);
     let Some(se) = estimate.se.filter(|_| estimate.t.is_some()) else {
-        blocks.push(Block::neutral(scene.inference.testable().err().map_or("This coefficient has no standard error, so it cannot be tested.".into(), |because| because.0)));
+        blocks.push(Block::neutral(
+            scene
+                .inference
+                .testable()
+                .err()
+                .map_or("This coefficient has no standard error, so it cannot be tested.".into(), |because| because.0),
+        ));
         return Ok(blocks);
     };
     let t = (estimate.value - null) / se;
-    let gap = format!("({} {} {})", number(estimate.value), if null < 0.0 { "+" } else { "−" }, trimmed(null.abs(), 10));
+    let gap =
+        format!("({} {} {})", number(estimate.value), if null < 0.0 { "+" } else { "−" }, trimmed(null.abs(), 10));
     let equals = || Token::Operator("=".into());
-    let tokens = vec![Token::Name("t".into()), equals(), Token::Number(gap), Token::Operator("/".into()), Token::Number(number(se)), equals(), Token::Estimate(number(t))];
+    let tokens = vec![
+        Token::Name("t".into()),
+        equals(),
+        Token::Number(gap),
+        Token::Operator("/".into()),
+        Token::Number(number(se)),
+        equals(),
+        Token::Estimate(number(t)),
+    ];
     blocks.push(Block::Math(Math { tokens, lead: false }));
-    let subject = if model.column_of(j).is_some() { format!("the coefficient of {}", model.label(j)) } else { "the intercept".into() };
-    blocks.extend(decision(t, scene.inference.distribution(), tail, alpha, &format!("{subject} {words} {}", trimmed(null, 10))));
+    let subject = if model.column_of(j).is_some() {
+        format!("the coefficient of {}", model.label(j))
+    } else {
+        "the intercept".into()
+    };
+    blocks.extend(decision(
+        t,
+        scene.inference.distribution(),
+        tail,
+        alpha,
+        &format!("{subject} {words} {}", trimmed(null, 10)),
+    ));
     Ok(blocks)
 }
 
@@ -42,8 +72,16 @@ pub fn card(scene: &Scene) -> Card {
     let (settings, mut blocks) = (scene.settings(), Vec::new());
     if let Some(j) = scene.coefficient(key::TERM) {
         let (side, choice) = Control::pick(settings, "Alternative", key::TAIL, &TAILS);
-        let (null, alpha) = (Control::setting(settings, "Value under H₀", key::NULL, 0, Input::Short), Control::setting(settings, "α", key::ALPHA, 0.05, Input::Short));
-        blocks.push(Block::Controls(vec![scene.coefficient_choice("Coefficient", key::TERM, &scene.model.fit.kept, j), null, choice, alpha]));
+        let (null, alpha) = (
+            Control::setting(settings, "Value under H₀", key::NULL, 0, Input::Short),
+            Control::setting(settings, "α", key::ALPHA, 0.05, Input::Short),
+        );
+        blocks.push(Block::Controls(vec![
+            scene.coefficient_choice("Coefficient", key::TERM, &scene.model.fit.kept, j),
+            null,
+            choice,
+            alpha,
+        ]));
         blocks.extend(outcome(scene, j, side).unwrap_or_else(|message| vec![Block::alert(message)]));
     }
     Card::new("coefficient", "One coefficient", blocks)

@@ -7,7 +7,9 @@ use crate::view::{Block, Height, Stat, Tone, strong};
 
 /// The values that leave `area` in the tail or tails, ascending.
 pub fn critical_values(distribution: Distribution, area: f64, tail: Tail) -> Vec<f64> {
-    let lower = |area: f64| if distribution.is_symmetric() { -distribution.critical(area) } else { distribution.critical(1.0 - area) };
+    let lower = |area: f64| {
+        if distribution.is_symmetric() { -distribution.critical(area) } else { distribution.critical(1.0 - area) }
+    };
     match tail {
         Tail::Lower => vec![lower(area)],
         Tail::Upper => vec![distribution.critical(area)],
@@ -30,13 +32,30 @@ pub fn decision(statistic: f64, distribution: Distribution, tail: Tail, alpha: f
     let edges = if tail == Tail::Both { vec![-statistic.abs(), statistic.abs()] } else { vec![statistic] };
     let stats = vec![
         Stat::new(distribution.to_string(), number(statistic), "The test statistic, with its degrees of freedom"),
-        Stat::new("Critical value", format!("{}{}", if tail == Tail::Both { "±" } else { "" }, number(critical[critical.len() - 1])), "Dashed in the plot"),
-        Stat::new("p", display::p_value(p), "Shaded in the plot: the chance of a statistic this extreme if H₀ were true"),
+        Stat::new(
+            "Critical value",
+            format!("{}{}", if tail == Tail::Both { "±" } else { "" }, number(critical[critical.len() - 1])),
+            "Dashed in the plot",
+        ),
+        Stat::new(
+            "p",
+            display::p_value(p),
+            "Shaded in the plot: the chance of a statistic this extreme if H₀ were true",
+        ),
     ];
     let (level, p_is) = (display::level(alpha), p_equals(p));
     let conclusion = match p < alpha {
-        true => format!("{} There is evidence that {claim} ({p_is}).", strong(format!("Reject H₀ at the {level} level."))),
-        false => format!("{} There is too little evidence that {claim} ({p_is}). That does not show H₀ to be true.", strong(format!("Do not reject H₀ at the {level} level."))),
+        true => {
+            format!("{} There is evidence that {claim} ({p_is}).", strong(format!("Reject H₀ at the {level} level.")))
+        }
+        false => format!(
+            "{} There is too little evidence that {claim} ({p_is}). That does not show H₀ to be true.",
+            strong(format!("Do not reject H₀ at the {level} level."))
+        ),
     };
-    vec![Block::Stats(stats), Block::Plot(density(distribution, &beyond(&edges, tail), &marks), Height::Short), Block::Notice(Tone::Neutral, conclusion, Vec::new())]
+    vec![
+        Block::Stats(stats),
+        Block::Plot(density(distribution, &beyond(&edges, tail), &marks), Height::Short),
+        Block::Notice(Tone::Neutral, conclusion, Vec::new()),
+    ]
 }

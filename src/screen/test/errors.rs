@@ -19,13 +19,20 @@ pub async fn card(scene: &Scene<'_>) -> Card {
         inferences.push(Inference::new(model, kind, scene.inference.level, scene.time_order.as_deref()));
     }
     let row = |&j: &usize| {
-        let errors = inferences.iter().map(|inference| Cell::number(inference.coefficient(j).and_then(|estimate| estimate.se)).flag(inference.errors == *chosen));
+        let errors = inferences.iter().map(|inference| {
+            Cell::number(inference.coefficient(j).and_then(|estimate| estimate.se)).flag(inference.errors == *chosen)
+        });
         Row::new(model.label(j), std::iter::once(Cell::number(model.fit.estimates[j])).chain(errors))
     };
-    let head = ["Term".into(), "Estimate".into()].into_iter().chain(kinds.iter().map(|kind| Cell::doing(Action::new(kind.label(), [Change::set(key::ERRORS, kind)]))));
+    let head = ["Term".into(), "Estimate".into()]
+        .into_iter()
+        .chain(kinds.iter().map(|kind| Cell::doing(Action::new(kind.label(), [Change::set(key::ERRORS, kind)]))));
     let about = "Those in use are bold; click a heading to use others. Robust errors allow an uneven spread: HC1 is Stata’s, and HC3 is safer in small samples. \
         Clustered errors allow any correlation within groups, and Newey-West errors correlation over time; choose either under Standard errors to add it here.";
-    let mut blocks = vec![Block::Aside(about.into()), Grid::new("Standard errors side by side", head, model.fit.kept.iter().map(row)).into()];
+    let mut blocks = vec![
+        Block::Aside(about.into()),
+        Grid::new("Standard errors side by side", head, model.fit.kept.iter().map(row)).into(),
+    ];
     let mut reasons: Vec<_> = inferences.iter().filter_map(|inference| inference.covariance.as_ref().err()).collect();
     reasons.dedup();
     blocks.extend(reasons.into_iter().map(Block::neutral));

@@ -22,19 +22,30 @@ fn middle(values: &[f64]) -> f64 {
 
 fn split(scene: &Scene, column: &Column, values: &[f64]) -> Result<Groups, String> {
     let (rows, settings) = (scene.model.rows(), scene.settings());
-    let having = |test: &dyn Fn(f64) -> bool| rows.iter().zip(values).filter(|(_, value)| test(**value)).map(|(&row, _)| row).collect::<Vec<_>>();
+    let having = |test: &dyn Fn(f64) -> bool| {
+        rows.iter().zip(values).filter(|(_, value)| test(**value)).map(|(&row, _)| row).collect::<Vec<_>>()
+    };
     if values.iter().any(|value| !value.is_finite()) {
-        return Err(format!("{0} is missing in some rows of the fit. Leave them out with the filter !is.na({0}).", column.name));
+        return Err(format!(
+            "{0} is missing in some rows of the fit. Leave them out with the filter !is.na({0}).",
+            column.name
+        ));
     }
     if let Some(levels) = column.levels() {
-        let groups = levels.iter().enumerate().map(|(code, level)| (level.clone(), having(&|value| value == code as f64)));
+        let groups =
+            levels.iter().enumerate().map(|(code, level)| (level.clone(), having(&|value| value == code as f64)));
         return Ok(groups.filter(|(_, rows)| !rows.is_empty()).collect());
     }
     let at = match settings.get(key::SPLIT_AT).trim() {
-        typed if column.kind == Kind::Date && !typed.is_empty() => read_date(typed).ok_or("The break must be a date, such as 2021-02-25.")?,
+        typed if column.kind == Kind::Date && !typed.is_empty() => {
+            read_date(typed).ok_or("The break must be a date, such as 2021-02-25.")?
+        }
         _ => settings.number(key::SPLIT_AT, "The break", middle(values))?,
     };
-    Ok(vec![(format!("Below {}", column.text(at)), having(&|value| value < at)), (format!("From {}", column.text(at)), having(&|value| value >= at))])
+    Ok(vec![
+        (format!("Below {}", column.text(at)), having(&|value| value < at)),
+        (format!("From {}", column.text(at)), having(&|value| value >= at)),
+    ])
 }
 
 async fn outcome(scene: &Scene<'_>, groups: Groups) -> Vec<Block> {
@@ -44,31 +55,53 @@ async fn outcome(scene: &Scene<'_>, groups: Groups) -> Vec<Block> {
         Err(because) => return vec![Block::neutral(because)],
     };
     let fits = || std::iter::once(&model.fit).chain(&fits);
-    let mut rows: Vec<Row> = model.fit.kept.iter().map(|&j| Row::new(model.label(j), fits().map(|fit| Cell::number(fit.estimates[j])))).collect();
+    let mut rows: Vec<Row> = model
+        .fit
+        .kept
+        .iter()
+        .map(|&j| Row::new(model.label(j), fits().map(|fit| Cell::number(fit.estimates[j]))))
+        .collect();
     rows.push(Row::new("Residual sum of squares", fits().map(|fit| Cell::number(fit.anova().residual.0))));
     rows.push(Row::new("n", fits().map(|fit| Cell::count(fit.n))));
-    let head = ["Term".into(), "Together".into()].into_iter().chain(labels.iter().map(|label| display::shortened(label, 18)));
-    let (alpha, mut blocks) = (scene.settings().alpha().unwrap_or(0.05), vec![Grid::new("The fit in each group", head, rows).into()]);
-    blocks.extend(test.distribution.into_iter().flat_map(|distribution| decision(test.statistic, distribution, Tail::Upper, alpha, "the groups have different coefficients")));
+    let head =
+        ["Term".into(), "Together".into()].into_iter().chain(labels.iter().map(|label| display::shortened(label, 18)));
+    let (alpha, mut blocks) =
+        (scene.settings().alpha().unwrap_or(0.05), vec![Grid::new("The fit in each group", head, rows).into()]);
+    blocks.extend(test.distribution.into_iter().flat_map(|distribution| {
+        decision(test.statistic, distribution, Tail::Upper, alpha, "the groups have different coefficients")
+    }));
     blocks.push(Block::Aside("This is the classical F. It assumes that the errors have the same variance in every group, and that the split was not picked by looking at the fit.".into()));
     blocks
 }
 
 pub async fn card(scene: &Scene<'_>) -> Card {
     let (settings, table) = (scene.settings(), &scene.model.table);
-    let usable = || table.columns.iter().filter(|column| column.levels().is_none_or(|levels| levels.len() <= MOST_GROUPS));
+    let usable =
+        || table.columns.iter().filter(|column| column.levels().is_none_or(|levels| levels.len() <= MOST_GROUPS));
     let chosen = usable().find(|column| column.name == settings.get(key::SPLIT));
-    let options = std::iter::once(("", "Choose…")).chain(usable().map(|column| (column.name.as_str(), column.name.as_str())));
+    let options =
+        std::iter::once(("", "Choose…")).chain(usable().map(|column| (column.name.as_str(), column.name.as_str())));
     let mut controls = vec![Control::select("Split the rows by", key::SPLIT, settings.get(key::SPLIT), options)];
     let mut results = Vec::new();
     if let Some(column) = chosen {
         let values = column.values.at(scene.model.rows());
-        controls.extend((!column.is_category()).then(|| Control::setting(settings, "Second group starts at", key::SPLIT_AT, column.text(middle(&values)), Input::Short)));
+        controls.extend((!column.is_category()).then(|| {
+            Control::setting(
+                settings,
+                "Second group starts at",
+                key::SPLIT_AT,
+                column.text(middle(&values)),
+                Input::Short,
+            )
+        }));
         results = match split(scene, column, &values) {
             Ok(groups) => outcome(scene, groups).await,
             Err(message) => vec![Block::alert(message)],
         };
     }
-    let blocks = [Block::Aside("H₀ is that every coefficient is the same in each group, or on both sides of a break.".into()), Block::Controls(controls)];
+    let blocks = [
+        Block::Aside("H₀ is that every coefficient is the same in each group, or on both sides of a break.".into()),
+        Block::Controls(controls),
+    ];
     Card::new("chow", "Chow test", blocks.into_iter().chain(results).collect())
 }

@@ -15,7 +15,9 @@ const MOST_PAIRED: usize = 8;
 /// Lists whose entries each add one restriction to those typed.
 fn builders(scene: &Scene, typed: &str) -> Vec<Control> {
     let (model, slopes) = (scene.model, scene.model.slopes());
-    let add = |label: String, text: String| Action::new(label, [Change::set(key::TEST, if typed.is_empty() { text } else { format!("{typed}, {text}") })]);
+    let add = |label: String, text: String| {
+        Action::new(label, [Change::set(key::TEST, if typed.is_empty() { text } else { format!("{typed}, {text}") })])
+    };
     let list = |label: &str, options: Vec<Action>| {
         let options: Vec<Action> = std::iter::once(Action::new("Choose…", [])).chain(options).collect();
         (options.len() > 1).then(|| Control::Choice(Choice { label: label.into(), options, chosen: 0, spread: false }))
@@ -23,43 +25,85 @@ fn builders(scene: &Scene, typed: &str) -> Vec<Control> {
     let paired = &slopes[..slopes.len().min(MOST_PAIRED)];
     let pairs = |relation: fn(&str, &str) -> String| {
         let pairs = paired.iter().enumerate().flat_map(|(at, &a)| paired[at + 1..].iter().map(move |&b| (a, b)));
-        pairs.map(|(a, b)| add(relation(model.label(a), model.label(b)), relation(&model.symbol(a), &model.symbol(b)))).collect()
+        pairs
+            .map(|(a, b)| add(relation(model.label(a), model.label(b)), relation(&model.symbol(a), &model.symbol(b))))
+            .collect()
     };
-    let zeros = model.fit.kept.iter().map(|&j| add(format!("{} = 0", model.label(j)), format!("{} = 0", model.symbol(j)))).collect();
-    let lists = [list("Add: is zero", zeros), list("Add: are equal", pairs(|a, b| format!("{a} = {b}"))), list("Add: sum to one", pairs(|a, b| format!("{a} + {b} = 1")))];
+    let zeros = model
+        .fit
+        .kept
+        .iter()
+        .map(|&j| add(format!("{} = 0", model.label(j)), format!("{} = 0", model.symbol(j))))
+        .collect();
+    let lists = [
+        list("Add: is zero", zeros),
+        list("Add: are equal", pairs(|a, b| format!("{a} = {b}"))),
+        list("Add: sum to one", pairs(|a, b| format!("{a} + {b} = 1"))),
+    ];
     lists.into_iter().flatten().collect()
 }
 
 fn restricted_fit(scene: &Scene, restrictions: &Restrictions) -> Vec<Block> {
     let (model, (estimates, length)) = (scene.model, restrictions.fit(scene.model));
-    let mut rows: Vec<Row> = model.fit.kept.iter().map(|&j| Row::new(model.label(j), [model.fit.estimates[j], estimates[j]].map(Cell::number))).collect();
-    rows.push(Row::new("Residual sum of squares", [model.fit.anova().residual.0, finite(length * length)].map(Cell::number)));
+    let mut rows: Vec<Row> = model
+        .fit
+        .kept
+        .iter()
+        .map(|&j| Row::new(model.label(j), [model.fit.estimates[j], estimates[j]].map(Cell::number)))
+        .collect();
+    rows.push(Row::new(
+        "Residual sum of squares",
+        [model.fit.anova().residual.0, finite(length * length)].map(Cell::number),
+    ));
     rows.push(Row::new("Residual df", [model.fit.df(), model.fit.df() + restrictions.0.len()].map(Cell::count)));
     vec![Grid::new("Restricted fit", ["Term", "Unrestricted", "Restricted"], rows).into()]
 }
 
 fn outcome(scene: &Scene, typed: &str) -> Result<Vec<Block>, Problem> {
     let (model, alpha) = (scene.model, scene.settings().alpha().unwrap_or(0.05));
-    let restrictions = model.restrictions(typed).map_err(|mistake| Problem::in_text(mistake, typed, |text| Change::set(key::TEST, text)))?;
-    let mut blocks: Vec<Block> = restrictions.0.iter().take(8).map(|restriction| Block::Math(explain::restriction(model, restriction, "="))).collect();
+    let restrictions = model
+        .restrictions(typed)
+        .map_err(|mistake| Problem::in_text(mistake, typed, |text| Change::set(key::TEST, text)))?;
+    let mut blocks: Vec<Block> = restrictions
+        .0
+        .iter()
+        .take(8)
+        .map(|restriction| Block::Math(explain::restriction(model, restriction, "=")))
+        .collect();
     blocks.extend((restrictions.0.len() > 8).then(|| Block::Aside(format!("and {} more", restrictions.0.len() - 8))));
     if let [only] = &restrictions.0[..] {
         let estimate = only.estimate(&scene.inference);
         blocks.push(Block::Stats(vec![
             Stat::new("Left side", number(estimate.value), "The estimate of this combination of the coefficients"),
             Stat::new("Std. error", optional(estimate.se), ""),
-            Stat::new("t", optional(estimate.se.and_then(|se| finite((estimate.value - only.target) / se))), "Its square is F"),
+            Stat::new(
+                "t",
+                optional(estimate.se.and_then(|se| finite((estimate.value - only.target) / se))),
+                "Its square is F",
+            ),
             Stat::new(format!("{} interval", scene.level()), Cell::interval(estimate.interval).text, ""),
         ]));
     }
-    let claim = if restrictions.0.len() == 1 { "the restriction is false" } else { "at least one of the restrictions is false" };
+    let claim = if restrictions.0.len() == 1 {
+        "the restriction is false"
+    } else {
+        "at least one of the restrictions is false"
+    };
     match restrictions.test(&scene.inference) {
-        Ok(test) => blocks.extend(test.distribution.into_iter().flat_map(|distribution| decision(test.statistic, distribution, Tail::Upper, alpha, claim))),
+        Ok(test) => blocks.extend(
+            test.distribution
+                .into_iter()
+                .flat_map(|distribution| decision(test.statistic, distribution, Tail::Upper, alpha, claim)),
+        ),
         Err(because) => blocks.push(Block::alert(because.0)),
     }
     blocks.extend(scene.wald_remark().map(Block::Aside));
     let is_open = scene.settings().is_open("restricted");
-    blocks.push(Block::Fold("The restricted fit".into(), "restricted".into(), is_open.then(|| restricted_fit(scene, &restrictions))));
+    blocks.push(Block::Fold(
+        "The restricted fit".into(),
+        "restricted".into(),
+        is_open.then(|| restricted_fit(scene, &restrictions)),
+    ));
     Ok(blocks)
 }
 
@@ -70,9 +114,23 @@ pub fn card(scene: &Scene) -> Card {
         _ => format!("{} = 1", model.symbol(model.fit.estimates.len() - 1)),
     };
     let clear = Control::Button(Action::new("Clear", (!typed.is_empty()).then(|| Change::set(key::TEST, ""))));
-    let symbols = model.fit.kept.iter().take(12).map(|&j| format!("{} {}", crate::view::strong(model.symbol(j)), display::shortened(model.label(j), 30)));
+    let symbols = model
+        .fit
+        .kept
+        .iter()
+        .take(12)
+        .map(|&j| format!("{} {}", crate::view::strong(model.symbol(j)), display::shortened(model.label(j), 30)));
     let mut blocks = vec![
-        Block::Controls(vec![Control::setting(scene.settings(), "Restrictions (H₀), separated by commas", key::TEST, example, Input::Code), clear]),
+        Block::Controls(vec![
+            Control::setting(
+                scene.settings(),
+                "Restrictions (H₀), separated by commas",
+                key::TEST,
+                example,
+                Input::Code,
+            ),
+            clear,
+        ]),
         Block::Aside(format!("Use the terms’ names, or: {}.", symbols.collect::<Vec<_>>().join(", "))),
         Block::Controls(builders(scene, typed.trim())),
     ];

@@ -10,18 +10,33 @@ pub fn whole_terms(scene: &Scene) -> Card {
     let joint = |test: &TermTest| match &test.joint {
         Ok(joint) => {
             let partial = test.partial_r_squared.map_or(display::NONE.into(), display::share);
-            Row::new(design.term_label(test.term), [Cell::count(test.df), Cell::number(joint.statistic), Cell::p(joint.p), partial.into()])
+            Row::new(
+                design.term_label(test.term),
+                [Cell::count(test.df), Cell::number(joint.statistic), Cell::p(joint.p), partial.into()],
+            )
         }
         Err(because) => Row::remark(design.term_label(test.term), because),
     };
     let sequential = |test: &TermTest| {
         let (squares, f) = test.sequential;
-        Row::new(design.term_label(test.term), [Cell::count(test.df), Cell::number(squares), Cell::number(f.map(|f| f.statistic)), Cell::p(f.map(|f| f.p))])
+        Row::new(
+            design.term_label(test.term),
+            [
+                Cell::count(test.df),
+                Cell::number(squares),
+                Cell::number(f.map(|f| f.statistic)),
+                Cell::p(f.map(|f| f.p)),
+            ],
+        )
     };
     let (squares, df) = scene.model.fit.anova().residual;
     let residual = Row::new("Residual", [Cell::count(df), Cell::number(squares), Cell::default(), Cell::default()]);
     let interacts = design.formula.terms.iter().any(|term| term.len() > 1);
-    let caveat = if interacts { " A term that is part of an interaction is tested where its partner is 0 or at its reference level." } else { "" };
+    let caveat = if interacts {
+        " A term that is part of an interaction is tested where its partner is 0 or at its reference level."
+    } else {
+        ""
+    };
     let columns = vec![
         vec![
             Block::Heading("Each term, given all the others".into()),
@@ -34,18 +49,32 @@ pub fn whole_terms(scene: &Scene) -> Card {
             Block::Aside("Sequential (type I) sums of squares with classical F tests, as R’s anova. They depend on the order of the formula.".into()),
         ],
     ];
-    let block = if tests.is_empty() { Block::neutral("The model has no predictor to test.") } else { Block::Columns(columns) };
+    let block =
+        if tests.is_empty() { Block::neutral("The model has no predictor to test.") } else { Block::Columns(columns) };
     Card::new("terms", "Whole terms", vec![block]).wide()
 }
 
 pub fn sizes(scene: &Scene) -> Card {
     let (model, coefficients, slopes) = (scene.model, scene.inference.coefficients(), scene.model.slopes());
-    let size = |&j: &usize| Row::new(model.label(j), [model.fit.estimates[j], coefficients[j].standardized, coefficients[j].elasticity].map(Cell::number));
-    let head = ["Predictor".into(), "Estimate".into(), Cell::hinted("Standardized", "Beta: b × sd(x) / sd(y)"), Cell::hinted("Elasticity at the means", "b × mean(x) / mean(y)")];
+    let size = |&j: &usize| {
+        Row::new(
+            model.label(j),
+            [model.fit.estimates[j], coefficients[j].standardized, coefficients[j].elasticity].map(Cell::number),
+        )
+    };
+    let head = [
+        "Predictor".into(),
+        "Estimate".into(),
+        Cell::hinted("Standardized", "Beta: b × sd(x) / sd(y)"),
+        Cell::hinted("Elasticity at the means", "b × mean(x) / mean(y)"),
+    ];
     let response = model.response();
     let correlation = |column: usize| {
         let r = sample::correlation(&model.design.matrix.columns[column].at(model.rows()), &response);
-        Row::correlation(&model.design.columns[column].label, r.map(|r| correlation_test(r, model.fit.n, scene.inference.level)))
+        Row::correlation(
+            &model.design.columns[column].label,
+            r.map(|r| correlation_test(r, model.fit.n, scene.inference.level)),
+        )
     };
     let about = "Standardized: standard deviations of the response for one of the predictor; hard to read for dummies, powers and interactions. \
         Elasticity: percent of the response for 1% of the predictor, at the means of the columns as they enter the model. With logs on both sides, \
@@ -54,8 +83,20 @@ pub fn sizes(scene: &Scene) -> Card {
         Grid::new("Standardized slopes and elasticities", head, slopes.iter().map(size)).into(),
         Block::Aside(about.into()),
         Block::Heading(format!("Each predictor’s own correlation with {}", model.design.response.name)),
-        Grid::new("Correlations with the response", ["Predictor", "r", "t", "p", &format!("{} Fisher interval", scene.level())], model.kept_columns().into_iter().map(correlation)).into(),
-        Block::Aside(format!("t has n − 2 = {} degrees of freedom. Rule of thumb: weak below 0.3, strong above 0.7.", display::count(model.fit.n.saturating_sub(2)))),
+        Grid::new(
+            "Correlations with the response",
+            ["Predictor", "r", "t", "p", &format!("{} Fisher interval", scene.level())],
+            model.kept_columns().into_iter().map(correlation),
+        )
+        .into(),
+        Block::Aside(format!(
+            "t has n − 2 = {} degrees of freedom. Rule of thumb: weak below 0.3, strong above 0.7.",
+            display::count(model.fit.n.saturating_sub(2))
+        )),
     ];
-    Card::new("sizes", "Size of each slope", if slopes.is_empty() { vec![Block::neutral("The model has no slope.")] } else { blocks })
+    Card::new(
+        "sizes",
+        "Size of each slope",
+        if slopes.is_empty() { vec![Block::neutral("The model has no slope.")] } else { blocks },
+    )
 }

@@ -47,7 +47,8 @@ impl Cursor {
 
     pub fn element_id(self) -> Option<String> {
         let (row, column) = self.at.get();
-        (self.viewport.rows().contains(&row) && self.viewport.columns().contains(&column)).then(|| format!("cell-{row}-{column}"))
+        (self.viewport.rows().contains(&row) && self.viewport.columns().contains(&column))
+            .then(|| format!("cell-{row}-{column}"))
     }
 
     fn go(self, (row, column): Place, extend: bool) {
@@ -105,7 +106,9 @@ impl Cursor {
     fn write(self, (top, left): Place, block: Vec<Vec<String>>) {
         let sheet = self.viewport.sheet.get();
         let parts = if sheet.in_order { vec![block] } else { block.into_iter().map(|line| vec![line]).collect() };
-        let edit = |(row, block)| Some(Change::Edit(Edit::Type { row: sheet.id(row)?, column: sheet.column(left)?.name.clone(), block }));
+        let edit = |(row, block)| {
+            Some(Change::Edit(Edit::Type { row: sheet.id(row)?, column: sheet.column(left)?.name.clone(), block }))
+        };
         match (top..).zip(parts).map(edit).collect::<Option<Vec<_>>>() {
             Some(changes) => self.session.change(changes),
             None => self.too_far(),
@@ -114,7 +117,11 @@ impl Cursor {
 
     fn clear(self) {
         let ((rows, columns), size) = (self.block(), self.viewport.sheet.read().size);
-        let blanks: Vec<_> = rows.clone().take_while(|&row| row < size.0).map(|_| vec![String::new(); columns.clone().count()]).collect();
+        let blanks: Vec<_> = rows
+            .clone()
+            .take_while(|&row| row < size.0)
+            .map(|_| vec![String::new(); columns.clone().count()])
+            .collect();
         if !blanks.is_empty() {
             self.write((*rows.start(), *columns.start()), blanks);
         }
@@ -138,7 +145,9 @@ impl Cursor {
             "Enter" if editing => Some((row + 1, self.home.get_value())),
             // Tab leaves the sheet unless a cell is being typed in.
             "Tab" if editing && shift => Some((row, column.saturating_sub(1))),
-            "Tab" if editing => Some(if column + 1 < size.1 { (row, column + 1) } else { (row + 1, self.home.get_value()) }),
+            "Tab" if editing => {
+                Some(if column + 1 < size.1 { (row, column + 1) } else { (row + 1, self.home.get_value()) })
+            }
             "Escape" if editing => Some((row, column)),
             _ => None,
         };
@@ -171,7 +180,10 @@ impl Cursor {
         self.finish(false);
         self.viewport.node.get().map(|node| node.focus());
         // A table pasted on an empty sheet may have names above it, so it is read as a file is.
-        if self.viewport.sheet.read().size.0 == 0 && block.len() > 1 && block[0].iter().any(|cell| cell.contains(char::is_alphabetic)) {
+        if self.viewport.sheet.read().size.0 == 0
+            && block.len() > 1
+            && block[0].iter().any(|cell| cell.contains(char::is_alphabetic))
+        {
             return self.session.open_file(pasted(&text));
         }
         let (rows, columns) = self.block();
@@ -185,7 +197,8 @@ impl Cursor {
             let (_, column) = (sheet.row(at.0)?, sheet.column(at.1)?);
             Some(if column.numeric { sheet.text(at).into() } else { spreadsheet_text(sheet.text(at)) })
         };
-        let line = |row| Some(columns.clone().map(|column| cell((row, column))).collect::<Option<Vec<_>>>()?.join("\t"));
+        let line =
+            |row| Some(columns.clone().map(|column| cell((row, column))).collect::<Option<Vec<_>>>()?.join("\t"));
         match rows.take_while(|&row| row < sheet.size.0).map(line).collect::<Option<Vec<_>>>() {
             Some(lines) => _ = data.set_data("text/plain", &lines.join("\n")),
             None => self.too_far(),
@@ -198,7 +211,11 @@ impl Cursor {
         let place = move || {
             let (at, first) = (self.at.get(), self.viewport.first.get());
             let offset = |at: usize, first: usize, cell: f64| (at as f64 - first as f64) * cell;
-            format!("top: {}px; left: {}px", MARGIN.0 + offset(at.0, first.0, CELL.0), MARGIN.1 + offset(at.1, first.1, CELL.1))
+            format!(
+                "top: {}px; left: {}px",
+                MARGIN.0 + offset(at.0, first.0, CELL.0),
+                MARGIN.1 + offset(at.1, first.1, CELL.1)
+            )
         };
         view! {
             <div role="row" class="editor" class:editing=self.editing style=place>

@@ -66,13 +66,16 @@ impl Viewport {
 }
 
 fn heading(session: Session, column: Option<&SheetColumn>) -> AnyView {
-    let Some(SheetColumn { name, detail, chosen, ascending, .. }) = column.cloned() else { return view! { <div role="columnheader"></div> }.into_any() };
+    let Some(SheetColumn { name, detail, chosen, ascending, .. }) = column.cloned() else {
+        return view! { <div role="columnheader"></div> }.into_any();
+    };
     let (order, arrow, next) = match ascending {
         None => ("none", "↕", format!("+{name}")),
         Some(true) => ("ascending", "↑", format!("-{name}")),
         Some(false) => ("descending", "↓", String::new()),
     };
-    let (choose, label, title) = (Change::set(key::COLUMN, &name), format!("Sort by {name}"), format!("{name}: {detail}"));
+    let (choose, label, title) =
+        (Change::set(key::COLUMN, &name), format!("Sort by {name}"), format!("{name}: {detail}"));
     view! {
         <div role="columnheader" aria-sort=order class=chosen.then_some("chosen")>
             <button title=title on:click=move |_| session.change([choose.clone()])><b>{name}</b> <small>{detail}</small></button>
@@ -86,7 +89,15 @@ fn line(session: Session, viewport: Viewport, cursor: Cursor, row: usize) -> Any
     let sheet = viewport.sheet.read();
     let (id, excluded) = sheet.row(row).map_or((None, false), |(id, excluded, _)| (Some(*id), *excluded));
     let cell = |column: usize| {
-        let kind = sheet.column(column).map_or("", |column| if column.computed { "number computed" } else if column.numeric { "number" } else { "" });
+        let kind = sheet.column(column).map_or("", |column| {
+            if column.computed {
+                "number computed"
+            } else if column.numeric {
+                "number"
+            } else {
+                ""
+            }
+        });
         let at = (row, column);
         view! {
             <div role="gridcell" class=kind id=format!("cell-{row}-{column}") aria-selected=move || cursor.covers(at).to_string()
@@ -125,7 +136,10 @@ pub fn sheet(sheet: Signal<Sheet>) -> AnyView {
     };
     let pane = move || {
         let (width, height) = size.get();
-        format!("width: {width}px; height: {height}px; --row: {}px; --column: {}px; --head: {}px; --side: {}px", CELL.0, CELL.1, MARGIN.0, MARGIN.1)
+        format!(
+            "width: {width}px; height: {height}px; --row: {}px; --column: {}px; --head: {}px; --side: {}px",
+            CELL.0, CELL.1, MARGIN.0, MARGIN.1
+        )
     };
     let add_column = move |_| {
         let name = sheet.read().free_name.clone();
