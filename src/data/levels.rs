@@ -1,22 +1,18 @@
 //! The order and identity of a category's labels.
 
 use super::Column;
+use icu_normalizer::DecomposingNormalizerBorrowed;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
 /// Punctuation, then digits, then letters; accents and then case only break ties. This is R's order in English.
 fn collation_key(label: &str) -> (Vec<(u8, char)>, String, Vec<bool>) {
     const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
+    const ACCENTS: std::ops::RangeInclusive<char> = '\u{300}'..='\u{36f}';
     let lower = label.to_lowercase();
-    let mut letters = Vec::with_capacity(lower.len());
-    for c in lower.chars() {
-        decompose_canonical(c, |part| match PUNCTUATION.find(part) {
-            Some(at) => letters.push((at as u8, part)),
-            None if is_combining_mark(part) => {}
-            None => letters.push((100 + u8::from(part.is_alphanumeric()), part)),
-        });
-    }
+    let rank = |c: char| (PUNCTUATION.find(c).map_or(100 + u8::from(c.is_alphanumeric()), |at| at as u8), c);
+    let parts = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(lower.chars());
+    let letters = parts.filter(|c| !ACCENTS.contains(c)).map(rank).collect();
     (letters, lower, label.chars().map(char::is_uppercase).collect())
 }
 

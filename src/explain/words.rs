@@ -14,6 +14,7 @@ pub fn amount(value: f64, column: &Column) -> String {
         "" => size,
         "%" => format!("{size} percentage point{}", if one { "" } else { "s" }),
         sign @ ("$" | "C$" | "€" | "£") if value >= 0.0 => format!("{sign}{size}"),
+        unit if one && unit.starts_with(|c: char| c.is_ascii_digit() || c == '$') => unit.into(),
         unit if unit.contains(|c: char| c.is_ascii_digit()) => format!("{size} × {unit}"),
         unit if one && unit.len() > 3 => format!("1 {}", unit.strip_suffix('s').unwrap_or(unit)),
         unit => format!("{size} {unit}"),

@@ -200,11 +200,10 @@ fn dated(column: Column, other: &Column, expr: &Expr) -> Evaluated {
         return Ok(column);
     }
     let days = match &expr.node {
-        Node::Text(text) => text.parse::<jiff::civil::Date>().ok(),
+        Node::Text(text) => crate::import::read_date(text),
         _ if expr.names().is_empty() => None,
         _ => return Ok(column),
     };
-    let days = days.and_then(|day| date::days(day.year().into(), day.month().into(), day.day().into()));
     let days = days.ok_or_else(|| Mistake::at(&expr.span, "Write a date in quotation marks, as \"2021-02-25\"."))?;
     Ok(constant(Kind::Date, days))
 }

@@ -43,13 +43,12 @@ pub fn look(text: &str) -> Look {
 
 /// Without outer spaces, invisible marks or line breaks, and with accents composed, so that what looks alike is alike.
 pub fn tidy(text: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
     if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
         return text.trim().into();
     }
     let visible = text.replace("\r\n", " ");
-    let visible = visible
-        .nfc()
+    let visible = icu_normalizer::ComposingNormalizerBorrowed::new_nfc()
+        .normalize_iter(visible.chars())
         .filter(|c| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{1a}'));
     visible.map(|c| if c.is_control() || c.is_whitespace() { ' ' } else { c }).collect::<String>().trim().into()
 }

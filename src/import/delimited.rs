@@ -62,7 +62,7 @@ impl Delimiter {
     /// Complete records from the start of a text.
     pub fn first_records(self, start: &[u8], most: usize) -> Vec<Record> {
         let mut records = Vec::new();
-        let _enough = Splitter::new(self).feed(start, &mut |line, fields| {
+        let _enough = Splitter::new(self).feed(start, &mut |line, fields: Fields| {
             records
                 .push(Record { line, cells: fields.iter().map(|cell| tidy(&String::from_utf8_lossy(cell))).collect() });
             if records.len() < most { Ok(()) } else { Err(Refusal(String::new())) }
@@ -123,9 +123,21 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Receives each record, with the line on which it starts.
-pub trait Sink: FnMut(usize, Fields) -> Result<(), Refusal> {}
-impl<F: FnMut(usize, Fields) -> Result<(), Refusal>> Sink for F {}
+pub trait Sink {
+    /// A record, with the line on which it starts.
+    fn push(&mut self, line: usize, fields: Fields) -> Result<(), Refusal>;
+
+    /// A short cut for text with no quotation marks: takes its first line unsplit, if it can, and gives that line's length.
+    fn take_line(&mut self, _line: usize, _text: &[u8], _separator: u8) -> Option<usize> {
+        None
+    }
+}
+
+impl<F: FnMut(usize, Fields) -> Result<(), Refusal>> Sink for F {
+    fn push(&mut self, line: usize, fields: Fields) -> Result<(), Refusal> {
+        self(line, fields)
+    }
+}
 
 /// Splits text that arrives in parts. Lines must end in \n.
 pub struct Splitter {
@@ -159,8 +171,16 @@ impl Splitter {
     }
 
     pub fn feed(&mut self, mut text: &[u8], sink: &mut impl Sink) -> Result<(), Refusal> {
+        let is_plain =
+            !matches!(self.delimiter, Delimiter::Spaces | Delimiter::Gaps) && memchr::memchr(b'"', text).is_none();
         while !text.is_empty() {
             if self.line.is_none() {
+                while is_plain
+                    && let Some(length) = sink.take_line(self.reader.line() as usize, text, self.delimiter.byte())
+                {
+                    self.reader.set_line(self.reader.line() + 1);
+                    text = &text[length..];
+                }
                 let blank = text.iter().take_while(|&&byte| byte == b'\n').count();
                 self.reader.set_line(self.reader.line() + blank as u64);
                 text = &text[blank..];
@@ -181,7 +201,7 @@ impl Splitter {
                             self.aligned.split(fields.bytes, if self.delimiter == Delimiter::Gaps { 2 } else { 1 });
                     }
                     (self.filled, self.line) = ((0, 0), None);
-                    sink(line, fields)?;
+                    sink.push(line, fields)?;
                 }
                 ReadRecordResult::InputEmpty | ReadRecordResult::End => {}
             }

@@ -59,6 +59,21 @@ impl Gathered {
         self.cells.push(value);
     }
 
+    /// Pushes the cell at the start of `text` and gives what follows it, unless it is ended by other than `end`.
+    #[inline]
+    pub fn take<'a>(&mut self, text: &'a [u8], separator: u8, end: u8) -> Option<&'a [u8]> {
+        if self.quick == Some(Mark::Point)
+            && let Some((value, length)) = numbers::plain_start(text)
+            && text.get(length) == Some(&end)
+        {
+            self.cells.push(value);
+            return Some(&text[length + 1..]);
+        }
+        let length = text.iter().position(|&byte| byte == separator || byte == b'\n').filter(|&at| text[at] == end)?;
+        self.push(&text[..length]);
+        Some(&text[length + 1..])
+    }
+
     #[inline(never)]
     fn read_slowly(&mut self, cell: &[u8]) -> f64 {
         let cell = cell.trim_ascii();

@@ -48,7 +48,13 @@ impl Number {
 /// Digits in the plain form that programs write, which is nearly every cell of a large file.
 #[inline]
 pub fn plain(cell: &[u8]) -> Option<f64> {
-    fast_float2::parse(cell).ok().filter(|value: &f64| value.is_finite())
+    plain_start(cell).filter(|(_, length)| *length == cell.len()).map(|(value, _)| value)
+}
+
+/// Such a number at the start of a text, with its length.
+#[inline]
+pub fn plain_start(text: &[u8]) -> Option<(f64, usize)> {
+    fast_float2::parse_partial(text).ok().filter(|(value, _): &(f64, _)| value.is_finite())
 }
 
 fn ascii(c: char) -> char {

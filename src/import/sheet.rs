@@ -1,7 +1,7 @@
 //! Records to a table: the part of reading that text files and workbooks share.
 
 use super::cells::{Look, look};
-use super::delimited::{Delimiter, Fields};
+use super::delimited::{Delimiter, Fields, Sink};
 use super::footer::Foot;
 use super::gathered::{Gathered, Seen, clean};
 use super::kinds::{Habits, Survey};
@@ -105,20 +105,17 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    #[inline]
-    pub fn push(&mut self, line: usize, fields: Fields) -> Result<(), Refusal> {
-        // The common case, a full row that starts with a digit straight after the last, needs no second look.
-        let usual =
-            line == self.last_line + 1 && fields.ends.len() == self.columns.len() && self.second_table.is_none();
-        if usual && self.layout.valued[0] && fields.ends[0] > 0 && fields.bytes[0].is_ascii_digit() {
-            (self.last_line, self.last_full) = (line, self.rows);
-        } else if !self.admits(line, fields) {
-            return Ok(());
-        }
-        let mut cells = fields.iter();
-        self.columns.iter_mut().for_each(|column| column.push(cells.next().unwrap_or_default()));
-        self.rows += 1;
-        within_limits(self.rows, self.columns.len())
+    /// A full row straight after the last needs no second look if it has a digit where the first value belongs.
+    fn is_usual(&self, line: usize, first_value: Option<&[u8]>) -> bool {
+        let has_digit = first_value.is_some_and(|cell| matches!(cell, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]));
+        line == self.last_line + 1
+            && self.second_table.is_none()
+            && self.after_blank.is_none_or(|start| start + 2 < self.rows)
+            && has_digit
+    }
+
+    fn first_valued(&self) -> usize {
+        self.layout.valued.iter().position(|&valued| valued).unwrap_or(usize::MAX)
     }
 
     /// Whether a record is a row of this table.
@@ -347,5 +344,43 @@ impl<'a> Sheet<'a> {
             preview: self.preview,
             first_line,
         })))
+    }
+}
+
+impl Sink for Sheet<'_> {
+    #[inline]
+    fn push(&mut self, line: usize, fields: Fields) -> Result<(), Refusal> {
+        let is_whole = fields.ends.len() == self.columns.len() && memchr::memchr(b'\n', fields.bytes).is_none();
+        if is_whole && self.is_usual(line, fields.iter().nth(self.first_valued())) {
+            (self.last_line, self.last_full) = (line, self.rows);
+        } else if !self.admits(line, fields) {
+            return Ok(());
+        }
+        let mut cells = fields.iter();
+        self.columns.iter_mut().for_each(|column| column.push(cells.next().unwrap_or_default()));
+        self.rows += 1;
+        within_limits(self.rows, self.columns.len())
+    }
+
+    /// Reading a number finds its end, so most of a large file is never searched for separators.
+    fn take_line(&mut self, line: usize, text: &[u8], separator: u8) -> Option<usize> {
+        let (width, mut rest) = (self.columns.len(), text);
+        let first_value = match self.first_valued() {
+            0 => Some(text),
+            at => text.split(|&byte| byte == separator || byte == b'\n').take(width).nth(at),
+        };
+        if self.rows < SMALL || (self.rows + 1) * width > super::MAX_CELLS || !self.is_usual(line, first_value) {
+            return None;
+        }
+        for at in 0..width {
+            let Some(after) = self.columns[at].take(rest, separator, if at + 1 < width { separator } else { b'\n' })
+            else {
+                self.columns[..at].iter_mut().for_each(Gathered::pop);
+                return None;
+            };
+            rest = after;
+        }
+        (self.last_line, self.last_full, self.rows) = (line, self.rows, self.rows + 1);
+        Some(text.len() - rest.len())
     }
 }

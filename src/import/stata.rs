@@ -88,8 +88,11 @@ fn column(variable: &Variable, cells: Cells, labels: Option<&ValueLabelSet>) -> 
 }
 
 pub async fn read(bytes: &[u8]) -> Result<Import, Refusal> {
-    let records =
-        || DtaReader::new().from_reader(Cursor::new(bytes)).read_header()?.read_schema()?.into_record_reader();
+    let records = || {
+        let mut notes = DtaReader::new().from_reader(Cursor::new(bytes)).read_header()?.read_schema()?;
+        notes.skip_to_end()?;
+        notes.into_record_reader()
+    };
     let mut reader = records().map_err(damaged)?;
     let (variables, encoding) = (reader.schema().variables().to_vec(), reader.encoding());
     let rows = usize::try_from(reader.header().observation_count()).unwrap_or(usize::MAX);

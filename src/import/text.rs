@@ -29,13 +29,20 @@ fn decoding() -> impl FnMut(Vec<u8>, bool) -> Vec<u8> {
 
 /// Makes every line end in \n. `after_return` carries over a \r\n that is split between two parts.
 fn unify_line_ends(text: &mut Vec<u8>, after_return: &mut bool) {
-    if *after_return || text.contains(&b'\r') {
-        text.retain_mut(|byte| {
-            let second_half = std::mem::replace(after_return, *byte == b'\r') && *byte == b'\n';
-            *byte = if *byte == b'\r' { b'\n' } else { *byte };
-            !second_half
-        });
+    let (mut kept, mut next) = (0, usize::from(*after_return && text.first() == Some(&b'\n')));
+    *after_return = text.last().map_or(*after_return, |&last| last == b'\r');
+    while next < text.len() {
+        let end = memchr::memchr(b'\r', &text[next..]).map_or(text.len(), |at| next + at + 1);
+        if kept < next {
+            text.copy_within(next..end, kept);
+        }
+        kept += end - next;
+        next = end + usize::from(text.get(end) == Some(&b'\n'));
+        if text[kept - 1] == b'\r' {
+            text[kept - 1] = b'\n';
+        }
     }
+    text.truncate(kept);
 }
 
 pub async fn read(file: &(impl Bytes + ?Sized), options: &Options) -> Result<Import, Refusal> {
@@ -101,7 +108,7 @@ async fn attempt(
     }
     let delimiter = options.delimiter.unwrap_or_else(|| Delimiter::of(&text));
     let start = delimiter.first_records(&text, SAMPLE);
-    let lines = text.iter().filter(|&&byte| byte == b'\n').count() as f64 * (size as f64 / PART as f64).max(1.0);
+    let lines = memchr::memchr_iter(b'\n', &text).count() as f64 * (size as f64 / PART as f64).max(1.0);
     let mut splitter = Splitter::new(delimiter);
     let sheet = Sheet::new(&start, (1.03 * lines) as usize, Some(delimiter), options, keep_text);
     let mut sheet = sheet.or_else(|refusal| {
@@ -111,16 +118,15 @@ async fn attempt(
         splitter.feed(&text, &mut ignore)?;
         if start.len() < SAMPLE { splitter.finish(&mut ignore).and(Err(refusal)) } else { Err(refusal) }
     })?;
-    let mut sink = |line, fields: super::delimited::Fields| sheet.push(line, fields);
     for end in (PART..).step_by(PART) {
         let next = fetch(end);
-        splitter.feed(&text, &mut sink)?;
+        splitter.feed(&text, &mut sheet)?;
         if end >= size {
             break;
         }
         pause("Reading", end, size).await;
         text = prepare(next.await?, end + PART);
     }
-    splitter.finish(&mut sink)?;
+    splitter.finish(&mut sheet)?;
     sheet.finish()
 }

@@ -1,6 +1,6 @@
 //! Excel and OpenDocument workbooks. A sheet's rows go through the same steps as a text file's records.
 
-use super::delimited::Fields;
+use super::delimited::{Fields, Sink};
 use super::sheet::{Outcome, SAMPLE, Sheet};
 use super::{Import, Note, Options, Record, Refusal, cells, numbers, within_limits, within_size};
 use crate::numeric::display::{counted, listed};
@@ -84,7 +84,7 @@ impl Packed {
         Ok(packed)
     }
 
-    fn for_each_row(&self, most: usize, mut sink: impl super::delimited::Sink) -> Result<(), Refusal> {
+    fn for_each_row(&self, most: usize, mut sink: impl Sink) -> Result<(), Refusal> {
         let (first, last) = self.columns.unwrap_or_default();
         let (mut cell, mut byte, mut ends) = (0, 0, Vec::new());
         for &(line, end) in self.rows.iter().take(most) {
@@ -96,7 +96,7 @@ impl Packed {
                 ends.push(length);
             }
             ends.resize((last - first + 1) as usize, length);
-            sink(line, Fields { bytes: &self.bytes[byte..byte + length], ends: &ends })?;
+            sink.push(line, Fields { bytes: &self.bytes[byte..byte + length], ends: &ends })?;
             (cell, byte) = (end, byte + length);
         }
         Ok(())

@@ -18,6 +18,9 @@ pub enum Width {
     Half,
     Full,
     Quarter,
+    /// The wider and the narrower of two stacks, side by side.
+    Major,
+    Minor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,8 +89,12 @@ impl Card {
         Self { id: id.into(), title: title.into(), blocks, ..Self::default() }
     }
 
+    pub fn sized(self, width: Width) -> Self {
+        Self { width, ..self }
+    }
+
     pub fn wide(self) -> Self {
-        Self { width: Width::Full, ..self }
+        self.sized(Width::Full)
     }
 }
 

@@ -114,6 +114,8 @@ fn card(card: Memo<Card>) -> AnyView {
         Width::Half => "card",
         Width::Full => "card full",
         Width::Quarter => "card quarter",
+        Width::Major => "card major",
+        Width::Minor => "card minor",
     };
     let heading = move || {
         let Card { title, badge, .. } = &*card.read();

@@ -18,7 +18,7 @@ fn token(token: &Token) -> AnyView {
         Token::Name(text) => name(text).into_any(),
         Token::Number(text) => mn().attr("class", "given").child(text).into_any(),
         Token::Estimate(text) => mn().attr("class", "estimate").child(text).into_any(),
-        Token::Operator(text) => mo().child(text).into_any(),
+        Token::Operator(text) => mo().attr("lspace", "0").attr("rspace", "0").child(text).into_any(),
         Token::Subscript(base, below) => msub().child((name(base), mtext().child(below))).into_any(),
     }
 }

@@ -110,7 +110,7 @@ fn new_column(subject: Subject, scene: Option<&Scene>) -> Card {
         ]
     });
     let form = vec![
-        Control::setting(settings, "New column’s name", key::NAME, &fallback, Input::Short),
+        Control::setting(settings, "Its name", key::NAME, &fallback, Input::Short),
         Control::setting(settings, "Formula", key::EXPRESSION, format!("{x} / 100"), Input::Code),
         Control::Primary(Action::new("Add column", changes.into_iter().flatten())),
     ];

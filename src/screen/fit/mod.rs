@@ -29,10 +29,10 @@ pub fn cards(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
         scene.settings().is_open("rows").then(|| tables::rows(scene, &fitted)),
     ));
     vec![
-        result(scene, earlier),
-        picture(scene, earlier),
-        Card::new("anova", "Analysis of variance", details),
-        Card::new("residuals", "Residuals against fitted values", residuals),
+        result(scene, earlier).sized(Width::Major),
+        picture(scene, earlier).sized(Width::Minor),
+        Card::new("anova", "Analysis of variance", details).sized(Width::Major),
+        Card::new("residuals", "Residuals against fitted values", residuals).sized(Width::Minor),
     ]
 }
 
@@ -49,8 +49,12 @@ pub fn teaser(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
 
 /// One model fitted to each of a few groups, on shared axes. Each has its label, the filter that selects it, and its fits.
 pub fn side_by_side(column: &Column, groups: &[(String, String, Scene, Option<Scene>)]) -> Vec<Card> {
-    let mut plots: Vec<_> =
-        groups.iter().map(|(_, _, scene, earlier)| Scatter::new(scene).plot(earlier.as_ref())).collect();
+    let x = groups.iter().map(|(_, _, scene, _)| Scatter::new(scene).span());
+    let span = crate::numeric::sample::range(x.flat_map(<[f64; 2]>::from));
+    let mut plots: Vec<_> = groups
+        .iter()
+        .map(|(_, _, scene, earlier)| Scatter::new(scene).bare_across(span).plot(earlier.as_ref()))
+        .collect();
     let shared = |axis: fn(&crate::plot::Plot) -> &Axis| {
         crate::numeric::sample::range(plots.iter().flat_map(|plot| <[f64; 2]>::from(axis(plot).range)))
     };

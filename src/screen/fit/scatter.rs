@@ -26,6 +26,8 @@ pub struct Scatter<'a> {
     pub residuals: &'static str,
     /// A value of x that the axis must reach, with its interval.
     pub reach: Option<(f64, (f64, f64))>,
+    /// A stretch of x that the axis must cover.
+    cover: Option<(f64, f64)>,
 }
 
 fn can_colour(input: &Input) -> bool {
@@ -47,7 +49,17 @@ impl<'a> Scatter<'a> {
         let group = model.input(settings.get(key::GROUP)).filter(colours).or((0..inputs.len()).find(colours));
         let (band, residuals) =
             (settings.one_of(key::BAND, &BANDS), settings.one_of(key::RESIDUALS, &Self::residual_styles(scene)));
-        Self { scene, x, group, case: model.typical_case(), band, residuals, reach: None }
+        Self { scene, x, group, case: model.typical_case(), band, residuals, reach: None, cover: None }
+    }
+
+    /// The range of x among the rows used.
+    pub fn span(&self) -> (f64, f64) {
+        self.input(self.x).map_or((f64::NAN, f64::NAN), |input| input.range)
+    }
+
+    /// With no band, and the model drawn across this range of x.
+    pub fn bare_across(self, span: (f64, f64)) -> Self {
+        Self { band: "none", cover: Some(span), ..self }
     }
 
     fn residual_styles(scene: &Scene) -> Vec<(&'static str, &'static str)> {
@@ -105,7 +117,7 @@ impl<'a> Scatter<'a> {
             .filter(|(at, _)| ![self.x, self.group].contains(&Some(*at)));
         match listed(inputs.map(|(_, (input, &value))| format!("{} at {}", input.name(), input.column.brief(value)))) {
             held if held.is_empty() => held,
-            held => format!("The model is drawn holding {held}. "),
+            held => format!("The model is drawn holding {held}; the points are not held, so they need not follow it. "),
         }
     }
 
@@ -174,7 +186,7 @@ impl<'a> Scatter<'a> {
             Some(input) => {
                 let extra =
                     excluded.iter().map(|&position| self.across(position)).chain(self.reach.map(|reach| reach.0));
-                Axis::of(&input.column, sample::range(extra.chain([input.range.0, input.range.1])))
+                Axis::of(&input.column, sample::range(extra.chain(<[f64; 2]>::from(self.cover.unwrap_or(input.range)))))
             }
         }
     }
@@ -282,8 +294,12 @@ impl<'a> Scatter<'a> {
         };
         // The axis makes room for the model, but not so much that the data is squeezed flat.
         let shown = |prediction: &Prediction| {
-            if matches!(self.band, "case" | "both") { prediction.case } else { None }
-                .unwrap_or((prediction.mean.value, prediction.mean.value))
+            match self.band {
+                "case" | "both" => prediction.case,
+                "" => prediction.mean.interval,
+                _ => None,
+            }
+            .unwrap_or((prediction.mean.value, prediction.mean.value))
         };
         let modelled = curves
             .iter()
