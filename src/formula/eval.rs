@@ -1,7 +1,7 @@
 //! The value of an expression on a table. A constant is a column of one cell.
 
 use super::{Expr, Mistake, Node, parse, quoted};
-use crate::data::{Column, Kind, Table, Values, date, nearest};
+use crate::data::{Column, Kind, Table, Values, nearest};
 use crate::numeric::display;
 use std::collections::BTreeMap;
 

@@ -1,0 +1,15 @@
+//! The library, through its public API. One binary, so that it links once.
+
+mod degenerate;
+mod documents;
+mod findings;
+mod formulas;
+mod importing;
+mod nist;
+mod plots;
+mod properties;
+mod reference;
+mod support;
+mod tabs;
+mod traps;
+mod workbooks;
