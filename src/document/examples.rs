@@ -48,6 +48,15 @@ const FILES: [(&str, &str); 16] = bundled!(
     "sic33" "stackloss" "ten_points" "treasury" "us_macro"
 );
 
+const SMALL_FILES: [Option<(&str, &str)>; FILES.len()] = {
+    let (mut small, mut at) = ([None; FILES.len()], 0);
+    while at < FILES.len() {
+        small[at] = if FILES[at].1.len() < 2000 { Some(FILES[at]) } else { None };
+        at += 1;
+    }
+    small
+};
+
 /// In teaching order.
 pub fn examples() -> &'static [Example] {
     static CATALOG: LazyLock<Vec<Example>> = LazyLock::new(|| {
@@ -57,8 +66,17 @@ pub fn examples() -> &'static [Example] {
 }
 
 impl Example {
-    pub fn load(&self) -> Result<Import, Refusal> {
-        let text = FILES.iter().find(|(id, _)| *id == self.id).map_or("", |(_, text)| text);
+    pub fn text(&self) -> &'static str {
+        FILES.iter().find(|(id, _)| *id == self.id).map_or("", |(_, text)| text)
+    }
+
+    /// The text, if it is under 2 kB. Calling only this leaves the larger ones out of a build.
+    pub fn small_text(&self) -> Option<&'static str> {
+        SMALL_FILES.iter().flatten().find(|(id, _)| *id == self.id).map(|(_, text)| *text)
+    }
+
+    /// The example's text as a table, with its labels and units.
+    pub fn read(&self, text: &str) -> Result<Import, Refusal> {
         let categories = self
             .columns
             .iter()

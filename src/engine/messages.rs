@@ -1,7 +1,7 @@
 //! What passes between the page and an engine. Large data never does.
 
 use crate::data::RowId;
-use crate::document::{Document, FileId, Tab};
+use crate::document::{Document, Example, FileId, Tab};
 use crate::import::{Import, Options, Refusal};
 use crate::screen::Problem;
 use crate::screen::sidebar::Variable;
@@ -89,14 +89,10 @@ pub enum News {
 /// The files that the user has opened.
 pub trait Files {
     fn read(&self, file: &FileId, options: &Options) -> impl Future<Output = Result<Import, Refusal>>;
-}
 
-/// For an engine that serves only the examples.
-pub struct NoFiles;
-
-impl Files for NoFiles {
-    async fn read(&self, file: &FileId, _: &Options) -> Result<Import, Refusal> {
-        Err(Refusal(format!("{} is not open.", file.name)))
+    /// An engine that gets the examples elsewhere leaves their text out of its build.
+    fn example(&self, example: &Example) -> Result<Import, Refusal> {
+        example.read(example.text())
     }
 }
 

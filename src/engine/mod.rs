@@ -4,7 +4,7 @@ mod first_model;
 mod messages;
 mod store;
 
-pub use messages::{Ask, Export, Files, News, NoFiles, Order, Page, Reply, Request};
+pub use messages::{Ask, Export, Files, News, Order, Page, Reply, Request};
 
 use crate::document::{Change, Document, Tab, key};
 use crate::export;

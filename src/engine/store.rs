@@ -57,7 +57,7 @@ impl<F: Files> Store<F> {
             return Ok(import.clone());
         }
         let import = Rc::new(match (&document.source, document.example()) {
-            (_, Some(example)) => example.load().map_err(|refusal| refusal.0)?,
+            (_, Some(example)) => self.files.example(example).map_err(|refusal| refusal.0)?,
             (Source::File(file, options), _) => self
                 .files
                 .read(file, options)

@@ -12,8 +12,8 @@ use crate::view::Tone;
 pub enum Topic {
     Independence,
     Linearity,
-    Influence,
     Variance,
+    Influence,
     Collinearity,
     Normality,
 }
@@ -32,7 +32,7 @@ const SOME_EVIDENCE: f64 = 0.05;
 
 impl Topic {
     pub fn id(self) -> &'static str {
-        ["independence", "linearity", "influence", "variance", "collinearity", "normality"][self as usize]
+        ["independence", "linearity", "variance", "influence", "collinearity", "normality"][self as usize]
     }
 
     fn says(self, tone: Tone, headline: impl Into<String>, detail: impl Into<String>) -> Applies<Verdict> {
@@ -72,7 +72,7 @@ impl Topic {
 pub async fn findings(inference: &Inference<'_>, order: Option<&[usize]>) -> Vec<Verdict> {
     use Topic::{Collinearity, Independence, Influence, Linearity, Normality, Variance};
     let mut found = Vec::new();
-    for topic in [Independence, Linearity, Influence, Variance, Collinearity, Normality] {
+    for topic in [Independence, Linearity, Variance, Influence, Collinearity, Normality] {
         pause("Checking", topic as usize, 6).await;
         if found.len() < 2 {
             found.extend(Some(topic.verdict(inference, order).await).filter(|verdict| verdict.tone == Tone::Caution));

@@ -102,7 +102,9 @@ pub async fn read(bytes: &[u8]) -> Result<Import, Refusal> {
     }
     // Long strings and value labels come after the rows.
     let (mut long_strings, mut labels) = (LongStringTable::for_reading(), ValueLabelTable::new());
-    let mut rest = records().and_then(|reader| reader.into_long_string_reader()).map_err(damaged)?;
+    let mut rest = records()
+        .and_then(|mut rows| rows.skip_to_end().and_then(|()| rows.into_long_string_reader()))
+        .map_err(damaged)?;
     rest.read_remaining_into(&mut long_strings).map_err(damaged)?;
     rest.into_value_label_reader().and_then(|mut rest| rest.read_remaining_into(&mut labels)).map_err(damaged)?;
     let long_text = |reference: &_| {

@@ -116,7 +116,7 @@ impl Axis {
             Scale::Number | Scale::Whole => {
                 let step = round_step(if self.scale == Scale::Whole { rough.max(1.0) } else { rough });
                 let label = |value: f64| match step {
-                    _ if step < 1e-4 || step > 1e8 => {
+                    _ if !(1e-4..=1e8).contains(&step) => {
                         display::trimmed(value, ((value.abs() / step).log10().max(0.0) as usize + 1).min(16))
                     }
                     _ => display::fixed(value, (-step.log10() - 1e-9).ceil().max(0.0) as usize),

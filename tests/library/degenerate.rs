@@ -4,7 +4,8 @@ use crate::support::{Screen, estimates, fit, opened, read, set};
 use leastwise::document::Tab;
 use leastwise::model::Inference;
 
-const FOLDS: &str = "rows,reset,pagan,white,godfrey,serial,correlogram,bootstrap,permutation,restricted,correlations,reading,options";
+const FOLDS: &str =
+    "rows,reset,pagan,white,godfrey,serial,correlogram,bootstrap,permutation,restricted,correlations,reading,options";
 
 fn screen(file: &str, model: &str) -> Screen {
     Screen::of(set(&opened(), &[("model", model)]), file)
@@ -22,7 +23,10 @@ fn an_exact_fit_has_errors_of_zero_and_no_tests() {
 #[test]
 fn no_degrees_of_freedom_leave_only_estimates() {
     let model = fit(&read("x,y\n1,2\n3,8\n").table, "y ~ x");
-    assert_eq!((estimates(&model), Inference::classical(&model, 0.95).coefficient(1).unwrap().se), (vec![-1.0, 3.0], None));
+    assert_eq!(
+        (estimates(&model), Inference::classical(&model, 0.95).coefficient(1).unwrap().se),
+        (vec![-1.0, 3.0], None)
+    );
 }
 
 #[test]
@@ -35,7 +39,9 @@ fn a_constant_response_has_no_r_squared() {
 #[test]
 fn what_is_left_out_is_explained() {
     let file = "y,male,female,g\n1,1,0,a\n3,0,1,a\n2,1,0,a\n5,0,1,a\n4,0,1,a\n";
-    screen(file, "y ~ male + female + g").says("result", "female = 1 − male").says("result", "g is left out: it is a in every row");
+    screen(file, "y ~ male + female + g")
+        .says("result", "female = 1 − male")
+        .says("result", "g is left out: it is a in every row");
     screen(file, "y ~ 0 + male + female").says("result", "Uncentred R²").says("result", "Centred R²");
 }
 
@@ -47,7 +53,9 @@ fn leverage_one_under_hc3_names_the_row() {
 
 #[test]
 fn no_tab_panics_or_shows_what_is_not_a_number() {
-    let rows = |row: &dyn Fn(usize) -> String, count: usize| format!("y,x,z,g\n{}", (0..count).map(|i| row(i) + "\n").collect::<String>());
+    let rows = |row: &dyn Fn(usize) -> String, count: usize| {
+        format!("y,x,z,g\n{}", (0..count).map(|i| row(i) + "\n").collect::<String>())
+    };
     let wobble = |i: usize| (i * i * 7 % 11) as f64 + 1.0;
     let files = [
         rows(&|_| "1,2,3,a".into(), 1),
@@ -62,16 +70,50 @@ fn no_tab_panics_or_shows_what_is_not_a_number() {
         rows(&|i| format!("{}e-200,{},,a", wobble(i), 1.7e12 + i as f64), 15),
         rows(&|i| format!("{},2021-03-{:02},{},{}", wobble(i), i + 1, wobble(i + 1), ["a", "b", "c"][i % 3]), 15),
     ];
-    let models = ["y ~ x", "y ~ 1", "y ~ 0 + x", "y ~ x + z", "log(y) ~ x * g", "y ~ g", "y ~ x + I(x^2)", "y ~ lag(y) + factor(z)"];
+    let models = [
+        "y ~ x",
+        "y ~ 1",
+        "y ~ 0 + x",
+        "y ~ x + z",
+        "log(y) ~ x * g",
+        "y ~ g",
+        "y ~ x + I(x^2)",
+        "y ~ lag(y) + factor(z)",
+    ];
     let views: [&[(&str, &str)]; 4] = [
         &[("test", "b1 = 1"), ("split", "g"), ("by", "g")],
-        &[("se", "hc3"), ("time", "(rows)"), ("shape", "stem"), ("against", "partial:x"), ("plot", "added"), ("variable", "g"), ("split", "x")],
-        &[("se", "cluster:g"), ("shape", "histogram"), ("against", "by:g"), ("residuals", "squares"), ("variable", "x"), ("method", "spearman"), ("x", "g")],
-        &[("se", "hac:2"), ("time", "x"), ("shape", "box"), ("variance", "fitted"), ("variable", "z"), ("before", "linearity:y ~ x"), ("cases", "1")],
+        &[
+            ("se", "hc3"),
+            ("time", "(rows)"),
+            ("shape", "stem"),
+            ("against", "partial:x"),
+            ("plot", "added"),
+            ("variable", "g"),
+            ("split", "x"),
+        ],
+        &[
+            ("se", "cluster:g"),
+            ("shape", "histogram"),
+            ("against", "by:g"),
+            ("residuals", "squares"),
+            ("variable", "x"),
+            ("method", "spearman"),
+            ("x", "g"),
+        ],
+        &[
+            ("se", "hac:2"),
+            ("time", "x"),
+            ("shape", "box"),
+            ("variance", "fitted"),
+            ("variable", "z"),
+            ("before", "linearity:y ~ x"),
+            ("cases", "1"),
+        ],
     ];
     for (file, model) in files.iter().flat_map(|file| models.map(|model| (file, model))) {
         for (view, tab) in views.into_iter().flat_map(|view| Tab::ALL.map(|tab| (view, tab))) {
-            let document = set(&set(&opened(), view), &[("model", model), ("tab", &tab.id()), ("open", FOLDS), ("draws", "100")]);
+            let document =
+                set(&set(&opened(), view), &[("model", model), ("tab", &tab.id()), ("open", FOLDS), ("draws", "100")]);
             let screen = Screen::of(document, file);
             assert!(screen.0.cards.is_some() || screen.0.problem.is_some());
             let text = screen.text("");

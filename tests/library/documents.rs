@@ -14,7 +14,11 @@ fn edited(edits: &[Edit]) -> Result<String, String> {
 }
 
 fn typed(row: u32, column: &str, block: &[&[&str]]) -> Edit {
-    Edit::Type { row, column: column.into(), block: block.iter().map(|line| line.iter().map(|&cell| cell.into()).collect()).collect() }
+    Edit::Type {
+        row,
+        column: column.into(),
+        block: block.iter().map(|line| line.iter().map(|&cell| cell.into()).collect()).collect(),
+    }
 }
 
 fn compute(name: &str, formula: &str) -> Edit {
@@ -24,7 +28,13 @@ fn compute(name: &str, formula: &str) -> Edit {
 #[test]
 fn edits_change_the_table() {
     let rename = Edit::Rename { column: "x".into(), name: "x 1".into() };
-    let save = Edit::Save { name: "e".into(), what: Saved::Residuals, model: "y ~ x".into(), filter: String::new(), excluded: Vec::new() };
+    let save = Edit::Save {
+        name: "e".into(),
+        what: Saved::Residuals,
+        model: "y ~ x".into(),
+        filter: String::new(),
+        excluded: Vec::new(),
+    };
     for (edits, expected) in [
         (vec![typed(3, "g", &[&["c", "7"], &["a", "8"]])], "x|y|g|V4 / 1|2|b| / 2|5|a| / 3|5|c|7 / ||a|8"),
         (vec![typed(5, "x", &[&["1,5"]])], "x|y|g / 1|2|b / 2|5|a / 3|5|B / || / 1.5||"),
@@ -61,15 +71,26 @@ fn a_rename_reaches_the_model_and_the_filter() {
 
 #[test]
 fn a_link_holds_the_whole_document() {
-    let edits = [Change::Edit(Edit::Move { row: 3, cells: vec![("wt".into(), 0.1 + 0.2)] }), Change::Edit(compute("a&b=%", "wt + 1")), Change::Exclude(vec![4, 9], true)];
-    let document = set(&example("mtcars"), &[("model", "mpg ~ wt + I(hp^2)"), ("filter", "model != \"#é\" & am == 1"), ("at.wt", "3")]).with(edits);
+    let edits = [
+        Change::Edit(Edit::Move { row: 3, cells: vec![("wt".into(), 0.1 + 0.2)] }),
+        Change::Edit(compute("a&b=%", "wt + 1")),
+        Change::Exclude(vec![4, 9], true),
+    ];
+    let document = set(
+        &example("mtcars"),
+        &[("model", "mpg ~ wt + I(hp^2)"), ("filter", "model != \"#é\" & am == 1"), ("at.wt", "3")],
+    )
+    .with(edits);
     assert_eq!(Link::parse(&document.link()).document(&Document::default()), Ok(document));
 }
 
 #[test]
 fn links_typed_by_hand() {
     let open = |hash: &str| Link::parse(hash).document(&example("engel"));
-    assert_eq!(open("#/analyze?data=caschools&model=score~stratio+english&who=me").unwrap().formula(), "score~stratio+english");
+    assert_eq!(
+        open("#/analyze?data=caschools&model=score~stratio+english&who=me").unwrap().formula(),
+        "score~stratio+english"
+    );
     assert_eq!(open("#/analyze?level=0.9").unwrap().source, Source::Example("engel".into()));
     assert!(open("#/analyze?data=tresury").unwrap_err().contains("Did you mean “treasury”"));
     assert!(open("#/analyze?edits=[{").unwrap_err().contains("damaged"));
@@ -79,7 +100,11 @@ fn links_typed_by_hand() {
 fn undo_takes_a_gesture_as_one_step_and_skips_the_view() {
     let (mut history, start) = (History::default(), example("engel"));
     let mut current = start.clone();
-    for (change, gesture) in [(Change::Model("f".into()), Some("typing")), (Change::Model("fo".into()), Some("typing")), (Change::set("tab", "data"), None)] {
+    for (change, gesture) in [
+        (Change::Model("f".into()), Some("typing")),
+        (Change::Model("fo".into()), Some("typing")),
+        (Change::set("tab", "data"), None),
+    ] {
         let next = current.with([change]);
         history.record(&current, &next, gesture);
         current = next;
@@ -92,7 +117,9 @@ fn undo_takes_a_gesture_as_one_step_and_skips_the_view() {
 fn a_new_file_keeps_the_model_only_if_it_has_the_columns() {
     let model_after = |formula: &str| {
         let request = Request { document: set(&opened(), &[("model", formula)]), new_data: true, ..Request::default() };
-        let Reply::Page(page) = finish(Engine::new(FILE.as_bytes().to_vec()).answer(&request)) else { panic!("refused") };
+        let Reply::Page(page) = finish(Engine::new(FILE.as_bytes().to_vec()).answer(&request)) else {
+            panic!("refused")
+        };
         page.document.formula().to_string()
     };
     assert_eq!([model_after("x ~ log(y)"), model_after("wage ~ age")], ["x ~ log(y)", "y ~ x"]);
@@ -108,6 +135,9 @@ fn a_moved_point_leaves_the_earlier_fit_in_view() {
 
 #[test]
 fn exported_text_stays_text() {
-    let table = read("name,x\n=1+1,0.1\n\"a,\"\"b\"\"\",-3e-20\n@SUM(A1),\n").table;
-    assert_eq!(finish(csv(&table, &table.positions())), "\u{feff}name,x\r\n'=1+1,0.1\r\n\"a,\"\"b\"\"\",-3e-20\r\n'@SUM(A1),\r\n");
+    let table = read("name,x\n=1+1,0.1\n\"a,\"\"b\"\"\",-3e-20\n@A1,\n").table;
+    assert_eq!(
+        finish(csv(&table, &table.positions())),
+        "\u{feff}name,x\r\n'=1+1,0.1\r\n\"a,\"\"b\"\"\",-3e-20\r\n'@A1,\r\n"
+    );
 }

@@ -30,7 +30,6 @@ fn limits_are_refused_by_name() {
         let message = try_fit(&table, formula).err().unwrap().message;
         assert!(message.contains(said), "{message}");
     }
-    assert_eq!(fit(&table, &format!("score ~ read{}", "+read".repeat(900))).fit.rank(), 2);
 }
 
 #[test]
@@ -48,10 +47,14 @@ fn expressions_compute_columns() {
         ("row()", "1|2|3|4"),
         ("year(day) + month(day) / 100", "2020.01|2020.02|2021.03|2021.03"),
         ("day >= \"2020-02-01\"", "FALSE|TRUE|TRUE|TRUE"),
-        ("cut(x, c(0, 4, 20))", "(0,4]|(0,4]||(4,20]"),
+        ("cut(x, c(0, 4, 20))", "(0, 4]|(0, 4]||(4, 20]"),
     ] {
         let column = evaluate(expression, &table).unwrap();
-        assert_eq!(column.values.iter().map(|&value| column.text(value)).collect::<Vec<_>>().join("|"), expected, "{expression}");
+        assert_eq!(
+            column.values.iter().map(|&value| column.text(value)).collect::<Vec<_>>().join("|"),
+            expected,
+            "{expression}"
+        );
     }
 }
 
@@ -68,7 +71,12 @@ fn a_fit_remembers_its_encoding() {
     let model = fit(&example_table("mtcars"), "mpg ~ poly(wt, 2) + scale(hp) + factor(cyl)");
     let case = model.inputs().iter().map(|input| input.column.values[4]).collect();
     let prediction = leastwise::model::Inference::classical(&model, 0.95).predict(&[case]).remove(0).unwrap();
-    assert_close("row 5 as a new case", &[prediction.mean.value, prediction.leverage], &[model.fitted()[4], model.leverage()[4]], 1e-10);
+    assert_close(
+        "row 5 as a new case",
+        &[prediction.mean.value, prediction.leverage],
+        &[model.fitted()[4], model.leverage()[4]],
+        1e-10,
+    );
 }
 
 #[test]

@@ -31,8 +31,14 @@ fn every_spelling_gives_the_same_table() {
 #[test]
 fn any_encoding() {
     let text = "région,température\nÎle-de-France,12\nRhône-Alpes côté été,14\n";
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-    for bytes in [encoding_rs::WINDOWS_1252.encode(text).0.to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), text.replace('é', "e\u{301}").into()] {
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    for bytes in [
+        encoding_rs::WINDOWS_1252.encode(text).0.to_vec(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        text.replace('é', "e\u{301}").into(),
+    ] {
         assert_eq!(cells(&read(bytes).table), cells(&read(text).table));
     }
 }
@@ -58,7 +64,16 @@ fn what_was_decided_is_said() {
 
 #[test]
 fn dates_in_common_spellings() {
-    for date in ["2021-02-25", "25/02/2021", "2/25/2021", "25.02.2021", "25-Feb-21", "\"Feb 25, 2021\"", "25 February 2021", "2021-02-25T00:00:00Z"] {
+    for date in [
+        "2021-02-25",
+        "25/02/2021",
+        "2/25/2021",
+        "25.02.2021",
+        "25-Feb-21",
+        "\"Feb 25, 2021\"",
+        "25 February 2021",
+        "2021-02-25T00:00:00Z",
+    ] {
         let column = &read(format!("when,y\n{date},1\n{date},2\n")).table.columns[0];
         assert_eq!((&column.kind, column.text(column.values[0])), (&Kind::Date, "2021-02-25".into()), "{date}");
     }
@@ -67,7 +82,14 @@ fn dates_in_common_spellings() {
 #[test]
 fn each_decision_can_be_overruled() {
     let kinds = [("a".into(), KindChoice::Category)].into();
-    let options = Options { delimiter: Some(Delimiter::Semicolon), decimal: Some(Mark::Point), header: Some(2), footer: Some(1), kinds, ..Options::default() };
+    let options = Options {
+        delimiter: Some(Delimiter::Semicolon),
+        decimal: Some(Mark::Point),
+        header: Some(2),
+        footer: Some(1),
+        kinds,
+        ..Options::default()
+    };
     let table = try_read("p;q\na;b\n1;1,500\n2;2,500\n3;4,000\n", &options).unwrap().table;
     assert_eq!((cells(&table), table.columns[0].is_category()), ("a|b / 1|1500 / 2|2500".into(), true));
 }
@@ -75,7 +97,14 @@ fn each_decision_can_be_overruled() {
 #[test]
 fn refusals_name_the_cause() {
     let wide = format!("{0}\n{0}\n", vec!["1"; 2001].join(","));
-    for (text, said) in [("", "empty"), ("x,y\n", "no rows"), ("%PDF-1.7", "PDF"), ("x,y\n1,\"2\n3,4\n", "quotation mark"), ("\0\u{1}\u{2}", "not a text file"), (&wide, "2,000")] {
+    for (text, said) in [
+        ("", "empty"),
+        ("x,y\n", "no rows"),
+        ("%PDF-1.7", "PDF"),
+        ("x,y\n1,\"2\n3,4\n", "quotation mark"),
+        ("\0\u{1}\u{2}", "not a text file"),
+        (&wide, "2,000"),
+    ] {
         let message = try_read(text, &Options::default()).unwrap_err();
         assert!(message.contains(said), "{message}");
     }
@@ -93,10 +122,14 @@ fn a_large_file_reads_as_a_small_one_does() {
         i => format!("g{},{i}.5,{}", i % 7, i % 3),
     };
     for ending in ["\n", "\r\n", "\r"] {
-        let import = read(format!("g,x,y{ending}{}{ending}Total,1,2", (0..rows).map(line).collect::<Vec<_>>().join(ending)));
+        let import =
+            read(format!("g,x,y{ending}{}{ending}Total,1,2", (0..rows).map(line).collect::<Vec<_>>().join(ending)));
         let expected = (0..rows).filter(|&i| i != 90_000).map(|i| Some(i as f64 + 0.5).filter(|_| i != 70_000));
         assert!(import.table.columns[1].values.iter().map(|&x| Some(x).filter(|x| !x.is_nan())).eq(expected));
-        assert_eq!((import.table.columns[0].levels().unwrap().len(), import.table.columns[2].values.summary().count), (8, rows - 3));
+        assert_eq!(
+            (import.table.columns[0].levels().unwrap().len(), import.table.columns[2].values.summary().count),
+            (8, rows - 3)
+        );
         for said in ["“oops” in row 70001", "line 90002", "short row 80001", "Total"] {
             assert!(notes(&import).contains(said), "{}", notes(&import));
         }
@@ -105,7 +138,8 @@ fn a_large_file_reads_as_a_small_one_does() {
 
 #[test]
 fn later_rows_can_overturn_the_first() {
-    let lines: String = (0..9000).map(|i| if i < 1000 { format!("{i:03};1.500\n") } else { format!("id{i};2.500,5\n") }).collect();
+    let lines: String =
+        (0..9000).map(|i| if i < 1000 { format!("{i:03};1.500\n") } else { format!("id{i};2.500,5\n") }).collect();
     let table = read(format!("code;amount\n{lines}")).table;
     assert_eq!((table.columns[0].text(table.columns[0].values[7]), table.columns[1].values[0]), ("007".into(), 1500.0));
 }

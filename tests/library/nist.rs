@@ -17,7 +17,10 @@ fn thirteen_digits_on_every_set() {
             for (actual, key) in [(estimate.value, "estimates"), (estimate.se.unwrap(), "standard_deviations")] {
                 let certified: f64 = set[key][j].as_str().unwrap().parse().unwrap();
                 let scale = if certified == 0.0 { 1.0 } else { certified.abs() };
-                assert!((actual - certified).abs() <= 1e-13 * scale, "{name} {key} {j}: {actual}, certified {certified}");
+                assert!(
+                    (actual - certified).abs() <= 1e-13 * scale,
+                    "{name} {key} {j}: {actual}, certified {certified}"
+                );
             }
         }
     }

@@ -19,7 +19,12 @@ fn for_each_table(test: impl Fn(&Table, &mut ChaCha8Rng)) {
         let b: Vec<f64> = a.iter().zip(other).map(|(a, other)| 100.0 + a + other / 2.0).collect();
         let g: Vec<f64> = (0..rows).map(|i| (i % 3) as f64).collect();
         let y = (0..rows).map(|i| 2.0 * a[i] - b[i] + g[i] + noise[i]).collect();
-        test(&Table::new([("y", y), ("a", a), ("b", b), ("g", g)].map(|(name, values)| Column::number(name, values)).into()), &mut random);
+        test(
+            &Table::new(
+                [("y", y), ("a", a), ("b", b), ("g", g)].map(|(name, values)| Column::number(name, values)).into(),
+            ),
+            &mut random,
+        );
     }
 }
 
@@ -32,7 +37,9 @@ fn slope_ts(table: &Table, formula: &str) -> Vec<f64> {
 fn residuals_are_orthogonal_to_the_design() {
     for_each_table(|table, _| {
         let model = fit(table, MODEL);
-        for column in model.design.matrix.columns.iter().map(|column| column.at(model.rows())).chain([vec![1.0; table.rows()]]) {
+        for column in
+            model.design.matrix.columns.iter().map(|column| column.at(model.rows())).chain([vec![1.0; table.rows()]])
+        {
             assert!(dot(&column, &model.residuals).abs() < 1e-12 * norm(&column) * norm(&model.residuals));
         }
         assert_close("the sum of the leverages", &[model.leverage().iter().sum()], &[5.0], 1e-11);
@@ -63,6 +70,11 @@ fn frisch_waugh_lovell() {
     for_each_table(|table, _| {
         let net = |name: &str| Column::number(name, fit(table, &format!("{name} ~ b + factor(g)")).residuals);
         let (partial, whole) = (fit(&Table::new(vec![net("y"), net("a")]), "y ~ 0 + a"), fit(table, MODEL));
-        assert_close("the slope and √SSE", &[estimates(&partial)[0], partial.fit.residual_length], &[estimates(&whole)[1], whole.fit.residual_length], 1e-10);
+        assert_close(
+            "the slope and √SSE",
+            &[estimates(&partial)[0], partial.fit.residual_length],
+            &[estimates(&whole)[1], whole.fit.residual_length],
+            1e-10,
+        );
     });
 }

@@ -2,7 +2,7 @@
 
 use leastwise::data::Table;
 use leastwise::document::{Change, Document, FileId, Source};
-use leastwise::engine::{Engine, Page, Reply, Request};
+use leastwise::engine::{Engine, Files, Page, Reply, Request};
 use leastwise::formula::{Mistake, Rows};
 use leastwise::import::{self, Import, Options};
 use leastwise::model::{Effort, Model};
@@ -12,14 +12,15 @@ use serde_json::Value;
 use std::sync::LazyLock;
 
 /// R's answers; see tests/reference/reference.R.
-pub static R: LazyLock<Value> = LazyLock::new(|| serde_json::from_str(include_str!("../reference/expected.json")).unwrap());
+pub static R: LazyLock<Value> =
+    LazyLock::new(|| serde_json::from_str(include_str!("../reference/expected.json")).unwrap());
 
 pub fn example(id: &str) -> Document {
     Document::of(Source::Example(id.into()))
 }
 
 pub fn example_table(id: &str) -> Table {
-    example(id).example().unwrap().load().unwrap().table
+    Vec::new().example(example(id).example().unwrap()).unwrap().table
 }
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Import {
@@ -32,8 +33,12 @@ pub fn try_read(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Import, St
 
 /// Names, then each row, with cells as they would be typed.
 pub fn cells(table: &Table) -> String {
-    let row = |at: usize| table.columns.iter().map(|column| column.text(column.values[at])).collect::<Vec<_>>().join("|");
-    std::iter::once(table.names().collect::<Vec<_>>().join("|")).chain((0..table.rows()).map(row)).collect::<Vec<_>>().join(" / ")
+    let row =
+        |at: usize| table.columns.iter().map(|column| column.text(column.values[at])).collect::<Vec<_>>().join("|");
+    std::iter::once(table.names().collect::<Vec<_>>().join("|"))
+        .chain((0..table.rows()).map(row))
+        .collect::<Vec<_>>()
+        .join(" / ")
 }
 
 pub fn try_fit(table: &Table, formula: &str) -> Result<Model, Mistake> {
@@ -56,7 +61,10 @@ pub fn numbers(value: &Value) -> Vec<f64> {
 #[track_caller]
 pub fn assert_close(what: &str, actual: &[f64], expected: &[f64], tolerance: f64) {
     let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= tolerance * b.abs();
-    assert!(actual.len() == expected.len() && actual.iter().zip(expected).all(is_close), "{what}:\n{actual:?}\nexpected\n{expected:?}");
+    assert!(
+        actual.len() == expected.len() && actual.iter().zip(expected).all(is_close),
+        "{what}:\n{actual:?}\nexpected\n{expected:?}"
+    );
 }
 
 /// `file` is what any opened file holds.
@@ -70,7 +78,11 @@ pub fn opened() -> Document {
 
 /// Settings as in a link, with `model` among them.
 pub fn set(document: &Document, settings: &[(&str, &str)]) -> Document {
-    document.with(settings.iter().map(|&(key, value)| if key == "model" { Change::Model(value.into()) } else { Change::set(key, value) }))
+    document.with(
+        settings
+            .iter()
+            .map(|&(key, value)| if key == "model" { Change::Model(value.into()) } else { Change::set(key, value) }),
+    )
 }
 
 pub struct Screen(pub Page);
@@ -92,12 +104,25 @@ impl Screen {
         fn all(block: &Block) -> Vec<&Block> {
             std::iter::once(block).chain(block.children().into_iter().flat_map(all)).collect()
         }
-        self.0.cards.iter().flatten().filter(|own| own.id.starts_with(card)).flat_map(|card| &card.blocks).flat_map(all).collect()
+        self.0
+            .cards
+            .iter()
+            .flatten()
+            .filter(|own| own.id.starts_with(card))
+            .flat_map(|card| &card.blocks)
+            .flat_map(all)
+            .collect()
     }
 
     pub fn grid(&self, name: &str) -> &Grid {
-        let grids = self.blocks("").into_iter().filter_map(|block| if let Block::Grid(grid) = block { Some(grid) } else { None });
-        grids.into_iter().find(|grid| grid.name == name).unwrap_or_else(|| panic!("no table {name} in {}", self.text("")))
+        let grids = self
+            .blocks("")
+            .into_iter()
+            .filter_map(|block| if let Block::Grid(grid) = block { Some(grid) } else { None });
+        grids
+            .into_iter()
+            .find(|grid| grid.name == name)
+            .unwrap_or_else(|| panic!("no table {name} in {}", self.text("")))
     }
 
     /// The numbers shown in a row, after its heading.
@@ -110,15 +135,25 @@ impl Screen {
     }
 
     pub fn stat(&self, card: &str, label: &str) -> f64 {
-        let stats = self.blocks(card).into_iter().flat_map(|block| if let Block::Stats(stats) = block { &stats[..] } else { &[] });
+        let stats = self
+            .blocks(card)
+            .into_iter()
+            .flat_map(|block| if let Block::Stats(stats) = block { &stats[..] } else { &[] });
         figures(&stats.into_iter().find(|stat| stat.label.starts_with(label)).unwrap().value)[0]
     }
 
     /// What can be read in a card.
     pub fn text(&self, card: &str) -> String {
         let text = |block: &Block| match block {
-            Block::Text(text) | Block::Aside(text) | Block::Heading(text) | Block::Code(text) | Block::Notice(_, text, _) | Block::Alert(text, _) => runs(text).map(|run| run.0).collect(),
-            Block::Grid(grid) => grid.rows.iter().flat_map(|row| &row.cells).map(|cell| format!("{} ", cell.text)).collect(),
+            Block::Text(text)
+            | Block::Aside(text)
+            | Block::Heading(text)
+            | Block::Code(text)
+            | Block::Notice(_, text, _)
+            | Block::Alert(text, _) => runs(text).map(|run| run.0).collect(),
+            Block::Grid(grid) => {
+                grid.rows.iter().flat_map(|row| &row.cells).map(|cell| format!("{} ", cell.text)).collect()
+            }
             Block::Stats(stats) => stats.iter().map(|stat| format!("{} {} ", stat.label, stat.value)).collect(),
             Block::Math(math) => format!("{:?}", math.tokens),
             Block::Plot(plot, _) => plot.description.clone(),
@@ -136,7 +171,12 @@ impl Screen {
 
 /// The numbers in a text as it is shown.
 pub fn figures(text: &str) -> Vec<f64> {
-    let plain = |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == c).map_or(if "−⁻".contains(c) { '-' } else { c }, |digit| char::from(b'0' + digit as u8));
+    let plain = |c: char| {
+        "⁰¹²³⁴⁵⁶⁷⁸⁹"
+            .chars()
+            .position(|digit| digit == c)
+            .map_or(if "−⁻".contains(c) { '-' } else { c }, |digit| char::from(b'0' + digit as u8))
+    };
     let text: String = text.replace("\u{a0}×\u{a0}10", "e").replace(',', "").chars().map(plain).collect();
     text.split([' ', '(', ')', '\n']).filter_map(|word| word.trim_matches(['.', '±']).parse().ok()).collect()
 }

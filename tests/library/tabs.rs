@@ -15,17 +15,25 @@ fn predict(id: &str, settings: &[(&str, &str)]) -> Screen {
 #[test]
 fn hidden_extrapolation_is_warned_of() {
     let screen = predict("treasury", &[("at.fed_funds", "9"), ("at.tbill3m", "6.67")]);
-    screen.says("case", "6.601").says("case", "3.168 to 10.03").says("case", "4.664 to 8.538").says("case", "Hidden extrapolation");
+    screen
+        .says("case", "6.601")
+        .says("case", "3.168 to 10.03")
+        .says("case", "4.664 to 8.538")
+        .says("case", "Hidden extrapolation");
     predict("treasury", &[("at.fed_funds", "20")]).says("case", "fed_funds runs only from");
     assert!(!predict("treasury", &[]).text("case").contains("xtrapolation"));
 }
 
 #[test]
 fn a_logged_response_comes_back_in_its_units() {
-    let screen = predict("cps1985", &[("at.education", "16"), ("at.gender", "female"), ("cases", "gender\teducation\nFemale\t16")]);
+    let screen = predict(
+        "cps1985",
+        &[("at.education", "16"), ("at.gender", "female"), ("cases", "gender\teducation\nFemale\t16")],
+    );
     shows("logged", &screen.row("Predictions", 0)[1..6]);
     shows("smeared", &[screen.stat("case", "Mean wage")]);
-    predict("cps1985", &[("cases", "12, male\n12, robot")]).says("cases", "In case 2: No row of the fit has gender “robot”");
+    predict("cps1985", &[("cases", "12, male\n12, robot")])
+        .says("cases", "In case 2: No row of the fit has gender “robot”");
 }
 
 #[test]
@@ -52,7 +60,10 @@ fn marginal_effects() {
 #[test]
 fn one_coefficient_against_a_value() {
     // t = (2.3760 − 1)/0.9374 on 13 degrees of freedom, where the tables give 1.350 for 10%.
-    let screen = Screen::example("treasury", &[("tab", "test"), ("term", "tbill3m"), ("null", "1"), ("tail", "greater"), ("alpha", "0.1")]);
+    let screen = Screen::example(
+        "treasury",
+        &[("tab", "test"), ("term", "tbill3m"), ("null", "1"), ("tail", "greater"), ("alpha", "0.1")],
+    );
     assert_eq!([screen.stat("coefficient", "t(13)"), screen.stat("coefficient", "Critical")], [1.468, 1.35]);
     screen.says("coefficient", "Reject H₀ at the 10% level");
     Screen::example("treasury", &[("tab", "test")]).says("coefficient", "Do not reject H₀");
@@ -60,11 +71,11 @@ fn one_coefficient_against_a_value() {
 
 #[test]
 fn restrictions() {
-    let screen = Screen::example("sic33", &[("test", "b1 + b2 = 1"), ("open", "restricted")]);
+    let screen = Screen::example("sic33", &[("tab", "test"), ("test", "b1 + b2 = 1"), ("open", "restricted")]);
     shows("restricted", &screen.column("Restricted fit", 2)[..4]);
     shows("combination", &[screen.stat("restrictions", "Left side"), screen.stat("restrictions", "Std. error")]);
-    Screen::example("sic33", &[("test", "b1 = 0, b1 = 1")]).says("restrictions", "contradicts");
-    Screen::example("sic33", &[("test", "b1 * b2 = 1")]).says("restrictions", "must be linear");
+    Screen::example("sic33", &[("tab", "test"), ("test", "b1 = 0, b1 = 1")]).says("restrictions", "contradicts");
+    Screen::example("sic33", &[("tab", "test"), ("test", "b1 * b2 = 1")]).says("restrictions", "must be linear");
 }
 
 #[test]
@@ -83,11 +94,22 @@ fn chow() {
 /// R's figures come from its own draws, so they agree to within simulation error.
 #[test]
 fn resampling() {
-    let engel = |seed| Screen::example("engel", &[("tab", "test"), ("open", "bootstrap"), ("draws", "5000"), ("seed", seed)]).row("Bootstrap intervals", 1);
+    let engel = |seed| {
+        Screen::example("engel", &[("tab", "test"), ("open", "bootstrap"), ("draws", "5000"), ("seed", seed)])
+            .row("Bootstrap intervals", 1)
+    };
     assert_close("bootstrap", &engel("1")[1..], &numbers(&R["shown"]["bootstrap"]), 0.03);
     assert!(engel("1") == engel("1") && engel("1") != engel("2"));
-    let cars = Screen::example("mtcars", &[("tab", "test"), ("model", "qsec ~ gear"), ("open", "permutation"), ("draws", "20000")]);
-    assert_close("permutation", &figures(cars.text("resampling").rsplit_once("p =").unwrap().1), &numbers(&R["shown"]["permutation"]), 0.04);
+    let cars = Screen::example(
+        "mtcars",
+        &[("tab", "test"), ("model", "qsec ~ gear"), ("open", "permutation"), ("draws", "20000")],
+    );
+    assert_close(
+        "permutation",
+        &figures(cars.text("resampling").rsplit_once("p =").unwrap().1),
+        &numbers(&R["shown"]["permutation"]),
+        0.04,
+    );
 }
 
 #[test]
@@ -110,8 +132,17 @@ fn refit_without_rows() {
 fn a_remedy_shows_before_and_after() {
     let check = Screen::example("engel", &[("tab", "check")]);
     let click = |label: &str| {
-        let controls = check.blocks("").into_iter().flat_map(|block| if let Block::Controls(controls) = block { &controls[..] } else { &[] });
-        let action = controls.into_iter().find_map(|control| if let Control::Button(action) = control { Some(action).filter(|action| action.label == label) } else { None });
+        let controls = check
+            .blocks("")
+            .into_iter()
+            .flat_map(|block| if let Block::Controls(controls) = block { &controls[..] } else { &[] });
+        let action = controls.into_iter().find_map(|control| {
+            if let Control::Button(action) = control {
+                Some(action).filter(|action| action.label == label)
+            } else {
+                None
+            }
+        });
         Screen::of(check.0.document.with(action.unwrap().changes.clone()), "")
     };
     let logged = click("Take logs of both sides");
@@ -123,9 +154,11 @@ fn a_remedy_shows_before_and_after() {
 
 #[test]
 fn durbin_watson_needs_a_time_order() {
-    Screen::example("caschools", &[("tab", "check"), ("open", "serial")]).says("independence", "With no time order there is no verdict");
+    Screen::example("caschools", &[("tab", "check"), ("open", "serial")])
+        .says("independence", "With no time order there is no verdict");
     Screen::example("us_macro", &[("tab", "check")]).says("independence", "positive autocorrelation");
-    Screen::example("us_macro", &[("tab", "check"), ("model", "infl ~ lag(infl)")]).says("independence", "use Breusch-Godfrey");
+    Screen::example("us_macro", &[("tab", "check"), ("model", "infl ~ lag(infl)")])
+        .says("independence", "use Breusch-Godfrey");
 }
 
 #[test]

@@ -24,5 +24,11 @@ fn double_double_division_keeps_its_digits() {
 /// Seeds go into links, so a new version of rand must not change what one draws.
 #[test]
 fn a_seed_gives_the_same_draws_as_ever() {
-    insta::assert_snapshot!(Screen::example("ten_points", &[("tab", "test"), ("open", "bootstrap,permutation"), ("seed", "7"), ("model", "y ~ I(x > 8)")]).text("resampling"));
+    insta::assert_snapshot!(
+        Screen::example(
+            "ten_points",
+            &[("tab", "test"), ("open", "bootstrap,permutation"), ("seed", "7"), ("model", "y ~ I(x > 8)")]
+        )
+        .text("resampling")
+    );
 }

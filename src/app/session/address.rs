@@ -16,7 +16,7 @@ fn hash() -> String {
 
 /// Returns the route. Setting it to Analyze goes there without reading the address.
 pub fn follow_address(session: Session) -> RwSignal<Route> {
-    let route = RwSignal::new(Route::Start);
+    let route = RwSignal::new(Link::parse(&hash()).route);
     let read = move |hash: &str| {
         let link = Link::parse(hash);
         if link.route != route.get_untracked() {

@@ -1,22 +1,17 @@
 //! Keeps the answer on screen in step with the document.
 
-use super::Session;
 use super::remote::{self, Heard};
+use super::{Session, local};
 use crate::browser;
 use leastwise::document::{Document, Source, Tab};
-use leastwise::engine::{Ask, Engine, Export, NoFiles, Page, Reply, Request};
-use leastwise::numeric::pace::finish;
+use leastwise::engine::{Ask, Export, Page, Reply, Request};
 use leptos::prelude::*;
-use std::cell::RefCell;
 use std::time::Duration;
 
 /// On large data, findings wait this long in case the model is about to change again.
 const FINDINGS_DELAY: Duration = Duration::from_millis(400);
-
-thread_local! {
-    /// Draws the start page, and an example's first fit while the worker loads.
-    static LOCAL: RefCell<Engine<NoFiles>> = RefCell::new(Engine::new(NoFiles));
-}
+/// Time for the first frames to reach the screen.
+const WORKER_DELAY: Duration = Duration::from_millis(80);
 
 #[derive(Default)]
 pub struct Work {
@@ -81,13 +76,16 @@ impl Session {
             remote::cancel(*id);
         }
         (work.running, work.outdated) = (None, false);
-        if request.ask == Ask::Teaser
-            || (request.is_for_fit() && request.document.example().is_some() && !remote::is_ready())
-        {
-            drop(work);
-            // After the first paint, so that loading the worker does not hold it up.
-            request_animation_frame(|| set_timeout(remote::start, Duration::ZERO));
-            return self.receive(LOCAL.with_borrow_mut(|engine| finish(engine.answer_fit(&request))));
+        if request.ask == Ask::Teaser || (request.is_for_fit() && !remote::is_ready()) {
+            if request.document.example().is_some_and(|example| local::must_fetch(example, move || self.ask())) {
+                return;
+            }
+            if let Some(reply) = local::answer(&request) {
+                drop(work);
+                // After the first paint, so that loading the worker does not hold it up.
+                request_animation_frame(|| set_timeout(remote::start, WORKER_DELAY));
+                return self.receive(reply);
+            }
         }
         let document = request.document.clone();
         work.running = Some((self.send(request, move |reply| self.receive(reply)), document));
@@ -139,7 +137,13 @@ impl Session {
         self.settle();
         if has_findings && !self.dragging.get_untracked() {
             let revision = self.revision.get_untracked();
-            let delay = if large { FINDINGS_DELAY } else { Duration::ZERO };
+            let delay = if large {
+                FINDINGS_DELAY
+            } else if remote::is_ready() {
+                Duration::ZERO
+            } else {
+                WORKER_DELAY
+            };
             request_animation_frame(move || set_timeout(move || self.find(revision), delay));
         }
     }

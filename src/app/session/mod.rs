@@ -2,6 +2,7 @@
 
 mod address;
 mod asking;
+mod local;
 mod opening;
 mod remote;
 

@@ -14,13 +14,15 @@ pub enum Heard {
     Done(Reply),
 }
 
+type Listener = Rc<dyn Fn(Heard)>;
+
 #[derive(Default)]
 struct Remote {
     worker: Option<Worker>,
     ready: bool,
     /// Messages kept until the worker listens.
     unsent: Vec<Array>,
-    listeners: Vec<(u32, Rc<dyn Fn(Heard)>)>,
+    listeners: Vec<(u32, Listener)>,
     last_id: u32,
 }
 

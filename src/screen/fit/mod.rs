@@ -47,8 +47,11 @@ pub fn teaser(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
     vec![Card::new("teaser", "", blocks).wide()]
 }
 
-/// One model fitted to each of a few groups, on shared axes. Each has its label, the filter that selects it, and its fits.
-pub fn side_by_side(column: &Column, groups: &[(String, String, Scene, Option<Scene>)]) -> Vec<Card> {
+/// A group's label, the filter that selects it, its fit, and its fit before points were changed.
+type Group<'a> = (String, String, Scene<'a>, Option<Scene<'a>>);
+
+/// One model fitted to each of a few groups, on shared axes.
+pub fn side_by_side(column: &Column, groups: &[Group]) -> Vec<Card> {
     let x = groups.iter().map(|(_, _, scene, _)| Scatter::new(scene).span());
     let span = crate::numeric::sample::range(x.flat_map(<[f64; 2]>::from));
     let mut plots: Vec<_> = groups
@@ -59,10 +62,7 @@ pub fn side_by_side(column: &Column, groups: &[(String, String, Scene, Option<Sc
         crate::numeric::sample::range(plots.iter().flat_map(|plot| <[f64; 2]>::from(axis(plot).range)))
     };
     let (x, y) = (shared(|plot| &plot.x), shared(|plot| &plot.y));
-    let card = |(at, ((label, filter, scene, _), mut plot)): (
-        usize,
-        (&(String, String, Scene, Option<Scene>), crate::plot::Plot),
-    )| {
+    let card = |(at, ((label, filter, scene, _), mut plot)): (usize, (&Group, crate::plot::Plot))| {
         (plot.x.range, plot.y.range, plot.legend) = (x, y, Vec::new());
         if let crate::plot::Handle::Points { rest: Some(rest), .. } = &mut plot.handle {
             rest.push((column.name.clone(), at as f64));

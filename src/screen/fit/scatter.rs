@@ -218,15 +218,11 @@ impl<'a> Scatter<'a> {
 
     /// Intervals as bands, or as upright lines where x is a set of groups.
     fn bands(&self, colour: usize, curve: &[(f64, Option<Prediction>)]) -> Vec<Mark> {
-        let kinds: [(bool, fn(&Prediction) -> Option<(f64, f64)>, f64, Stroke); 2] = [
-            (matches!(self.band, "case" | "both"), |prediction| prediction.case, 0.08, Stroke::Thin),
-            (matches!(self.band, "" | "both"), |prediction| prediction.mean.interval, 0.15, Stroke::Bold),
-        ];
-        let mark = |(_, interval, opacity, stroke): (bool, fn(&Prediction) -> Option<(f64, f64)>, f64, Stroke)| {
-            let edges: Vec<_> = curve
-                .iter()
-                .filter_map(|(x, prediction)| interval(prediction.as_ref()?).map(|(low, high)| (*x, low, high)))
-                .collect();
+        let mark = |interval: fn(&Prediction) -> Option<(f64, f64)>, opacity: f64, stroke: Stroke| {
+            let edge = |(x, prediction): &(f64, Option<Prediction>)| {
+                interval(prediction.as_ref()?).map(|(low, high)| (*x, low, high))
+            };
+            let edges: Vec<_> = curve.iter().filter_map(edge).collect();
             match self.x_groups() {
                 Some(_) => Mark::Segments(
                     edges.iter().map(|&(x, low, high)| [(x, low), (x, high)]).collect(),
@@ -236,7 +232,10 @@ impl<'a> Scatter<'a> {
                 None => Mark::Area(band(&edges), self.ink(colour), opacity),
             }
         };
-        kinds.into_iter().filter(|kind| kind.0).map(mark).collect()
+        let case = matches!(self.band, "case" | "both").then(|| mark(|prediction| prediction.case, 0.08, Stroke::Thin));
+        let mean =
+            matches!(self.band, "" | "both").then(|| mark(|prediction| prediction.mean.interval, 0.15, Stroke::Bold));
+        case.into_iter().chain(mean).collect()
     }
 
     fn lines(&self, curve: &[(f64, Option<Prediction>)], ink: Ink, stroke: Stroke) -> Vec<Mark> {
