@@ -2,8 +2,8 @@
 
 use super::Column;
 use icu_normalizer::DecomposingNormalizerBorrowed;
+use indexmap::IndexMap;
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
 /// Punctuation, then digits, then letters; accents and then case only break ties. This is R's order in English.
 fn collation_key(label: &str) -> (Vec<(u8, char)>, String, Vec<bool>) {
@@ -24,7 +24,7 @@ pub fn compare_labels(a: &str, b: &str) -> Ordering {
 pub fn categorize<T: AsRef<str>>(labels: &[T]) -> (Vec<String>, Vec<f64>) {
     let label = |at: usize| labels[at].as_ref();
     let mut order: Vec<usize> = (0..labels.len()).filter(|&at| !label(at).is_empty()).collect();
-    let as_number = |at: usize| label(at).parse().ok().map(crate::numeric::sample::sort_key);
+    let as_number = |at: usize| fast_float2::parse(label(at)).ok().map(crate::numeric::sample::sort_key);
     let all_numbers = order.iter().all(|&at| as_number(at).is_some());
     order.sort_by_cached_key(|&at| (as_number(at).filter(|_| all_numbers), collation_key(label(at))));
     let (mut levels, mut codes) = (Vec::<String>::new(), vec![f64::NAN; labels.len()]);
@@ -40,7 +40,7 @@ pub fn categorize<T: AsRef<str>>(labels: &[T]) -> (Vec<String>, Vec<f64>) {
 /// Groups of levels that differ only by case or spaces, the most frequent spelling first.
 pub fn near_duplicates(column: &Column) -> Vec<Vec<String>> {
     let levels = column.levels().unwrap_or_default();
-    let mut groups = BTreeMap::<String, Vec<usize>>::new();
+    let mut groups = IndexMap::<String, Vec<usize>, foldhash::fast::FixedState>::default();
     for (code, level) in levels.iter().enumerate() {
         groups.entry(level.to_lowercase().split_whitespace().collect()).or_default().push(code);
     }
@@ -49,9 +49,9 @@ pub fn near_duplicates(column: &Column) -> Vec<Vec<String>> {
         return Vec::new();
     }
     let counts = column.frequencies(&Vec::from_iter(0..column.values.len() as u32));
-    let spellings = |mut codes: Vec<usize>| {
-        codes.sort_by_key(|&code| std::cmp::Reverse(counts[code]));
-        codes.into_iter().map(|code| levels[code].clone()).collect()
+    let spellings = |codes: Vec<usize>| {
+        let by_count = crate::numeric::sample::order(codes.iter().map(|&code| -(counts[code] as f64)));
+        by_count.into_iter().map(|at| levels[codes[at]].clone()).collect()
     };
     groups.into_values().map(spellings).collect()
 }

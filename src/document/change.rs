@@ -44,7 +44,7 @@ impl Change {
             Self::Fold(fold, open) => document.settings.set_open(&fold, open),
             Self::Edit(edit) => record(edit, document),
             Self::Exclude(rows, exclude) => {
-                let changed: std::collections::BTreeSet<RowId> = rows.into_iter().collect();
+                let changed: foldhash::HashSet<RowId> = rows.into_iter().collect();
                 document.excluded.retain(|row| !changed.contains(row));
                 document.excluded.extend(changed.into_iter().filter(|_| exclude));
             }

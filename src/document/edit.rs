@@ -6,7 +6,6 @@ use crate::import::{KindChoice, convert, is_missing, read_date, read_number, wit
 use crate::model::{Effort, Model};
 
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -148,7 +147,11 @@ fn write(column: &mut Column, cells: &[(usize, &str)]) -> Outcome {
         let mut levels = categorize(&labels.collect::<Vec<_>>()).0;
         // An order that was chosen stays, and new labels join its end.
         if categorize(&old).0[..] != old[..] {
-            levels.sort_by_key(|level| old.iter().position(|known| known == level).unwrap_or(usize::MAX));
+            let place = |level: &String| old.iter().position(|known| known == level).map_or(f64::NAN, |at| at as f64);
+            levels = crate::numeric::sample::order(levels.iter().map(place))
+                .into_iter()
+                .map(|at| levels[at].clone())
+                .collect();
         }
         let codes: Vec<f64> = old
             .iter()
@@ -236,7 +239,7 @@ impl Edit {
             }
             Self::Type { row, column, block } => type_block(table, *row, column, block)?,
             Self::DeleteRows(rows) => {
-                let gone: BTreeSet<&RowId> = rows.iter().collect();
+                let gone: foldhash::HashSet<RowId> = rows.iter().copied().collect();
                 let kept: Vec<u32> =
                     table.positions().into_iter().filter(|&at| !gone.contains(&table.ids[at as usize])).collect();
                 table.columns.iter_mut().for_each(|column| column.values = column.values.at(&kept).into());

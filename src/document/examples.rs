@@ -77,17 +77,14 @@ impl Example {
 
     /// The example's text as a table, with its labels and units.
     pub fn read(&self, text: &str) -> Result<Import, Refusal> {
-        let categories = self
-            .columns
-            .iter()
-            .filter(|column| column.category)
-            .map(|column| (column.name.clone(), KindChoice::Category));
-        let options = Options {
-            delimiter: Some(crate::import::Delimiter::Comma),
-            footer: Some(0),
-            kinds: categories.collect(),
-            ..Options::default()
-        };
+        let mut options =
+            Options { delimiter: Some(crate::import::Delimiter::Comma), footer: Some(0), ..Options::default() };
+        options.kinds.extend(
+            self.columns
+                .iter()
+                .filter(|column| column.category)
+                .map(|column| (column.name.clone(), KindChoice::Category)),
+        );
         let mut table = read_text(text, &options)?.table;
         for (column, described) in table.columns.iter_mut().zip(&self.columns) {
             column.label = if described.label == described.name { String::new() } else { described.label.clone() };

@@ -81,7 +81,9 @@ impl Settings {
 
     /// Without the state of the view.
     pub fn options(&self) -> Self {
-        Self(self.0.clone().into_iter().filter(|(key, _)| key::OPTIONS.contains(&key.as_str())).collect())
+        let mut options = Self::default();
+        key::OPTIONS.iter().for_each(|key| options.set(key, self.get(key)));
+        options
     }
 
     /// The value if it is among the choices, else the first of them.

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 /// Text as one cell. If a spreadsheet would run it as a formula, it gets a leading apostrophe.
 pub fn spreadsheet_text(text: &str) -> String {
-    let runs = text.starts_with(['=', '+', '-', '@']) && text.len() > 1 && text.parse::<f64>().is_err();
+    let runs = text.starts_with(['=', '+', '-', '@']) && text.len() > 1 && fast_float2::parse::<f64, _>(text).is_err();
     let text = if runs { format!("'{text}") } else { text.into() };
     if text.contains(['"', ',', ';', '\t', '\r', '\n']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }

@@ -5,6 +5,8 @@ use crate::data::{Column, Kind, Table, Values, nearest};
 use crate::numeric::display;
 use std::collections::BTreeMap;
 
+const CHAINED: [&str; 8] = ["+", "-", "*", "/", "^", "%%", "&", "|"];
+
 pub type Evaluated = Result<Column, Mistake>;
 
 /// What expressions such as `scale(x)` learnt from the data, so that new cases are encoded the same way.
@@ -92,17 +94,7 @@ impl<'a> Evaluator<'a> {
                 }
                 Ok(Column::new("", Kind::Logical, found.map(|x| f64::from(x == 1.0))))
             }
-            Node::Infix(left, operator @ ("&" | "|"), right) => {
-                // FALSE & NA is FALSE, and TRUE | NA is TRUE.
-                let (a, b, decisive) = (self.condition(left)?, self.condition(right)?, f64::from(*operator == "|"));
-                let unsure = zip(&a, &b, |_, _| 1.0 - decisive);
-                let decide =
-                    |(row, &x)| if cell(&a, row) == decisive || cell(&b, row) == decisive { decisive } else { x };
-                Ok(Column::new("", Kind::Logical, Values::from_iter(unsure.iter().enumerate().map(decide))))
-            }
-            Node::Infix(left, operator @ ("+" | "-" | "*" | "/" | "^" | "%%"), right) => {
-                self.arithmetic(left, operator, right)
-            }
+            Node::Infix(_, operator, _) if CHAINED.contains(operator) => self.chain(expr),
             Node::Infix(left, operator, right) => {
                 Ok(Column::new("", Kind::Logical, self.compare(left, operator, right)?))
             }
@@ -122,11 +114,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn numeric(&mut self, expr: &Expr) -> Evaluated {
-        let column = self.value(expr)?;
-        if let Kind::Category(_) = column.kind {
-            return Err(Mistake::at(&expr.span, format!("A number is needed here, but {expr} holds labels.")));
-        }
-        Ok(column)
+        as_numbers(self.value(expr)?, expr)
     }
 
     pub(super) fn numbers(&mut self, expr: &Expr) -> Result<Values, Mistake> {
@@ -135,27 +123,23 @@ impl<'a> Evaluator<'a> {
 
     /// 1 where true and 0 where false.
     pub fn condition(&mut self, expr: &Expr) -> Result<Values, Mistake> {
-        let column = self.value(expr)?;
-        if let Kind::Category(levels) = &column.kind {
-            let example = Expr::from(Node::Text(levels.first().cloned().unwrap_or_default()));
-            return Err(Mistake::at(&expr.span, format!("A condition is needed here, such as {expr} == {example}.")));
-        }
-        Ok(zip(&column.values, &[0.0], |x, zero| f64::from(x != zero)))
+        as_condition(&self.value(expr)?, expr)
     }
 
-    fn arithmetic(&mut self, left: &Expr, operator: &str, right: &Expr) -> Evaluated {
-        let (left, right) = (self.numeric(left)?, self.numeric(right)?);
-        let (a, b) = (&left.values, &right.values);
-        let values = match operator {
-            "+" => zip(a, b, |a, b| a + b),
-            "-" => zip(a, b, |a, b| a - b),
-            "*" => zip(a, b, |a, b| a * b),
-            "/" => zip(a, b, |a, b| a / b),
-            "%%" => zip(a, b, |a, b| a - b * (a / b).floor()),
-            _ => zip(a, b, |a, b| if b == 2.0 { a * a } else { a.powf(b) }),
-        };
-        let moved_date = matches!((&left.kind, operator, &right.kind), (Kind::Date, "+" | "-", Kind::Number));
-        Ok(Column::new("", if moved_date { Kind::Date } else { Kind::Number }, values))
+    /// a + b + c + … leans left and may be thousands deep, so it is worked through in a loop.
+    fn chain(&mut self, mut expr: &Expr) -> Evaluated {
+        let mut steps = Vec::new();
+        while let Node::Infix(left, operator, right) = &expr.node
+            && CHAINED.contains(operator)
+        {
+            steps.push((left, *operator, right));
+            expr = left;
+        }
+        let first = self.value(expr)?;
+        steps.into_iter().rev().try_fold(first, |so_far, (left, operator, right)| match operator {
+            "&" | "|" => Ok(logic(&as_condition(&so_far, left)?, operator, &self.condition(right)?)),
+            _ => Ok(arithmetic(&as_numbers(so_far, left)?, operator, &self.numeric(right)?)),
+        })
     }
 
     fn compare(&mut self, left: &Expr, operator: &str, right: &Expr) -> Result<Values, Mistake> {
@@ -229,4 +213,40 @@ fn compare_labels(left: (&Expr, &Column), operator: &str, right: (&Expr, &Column
     }
     let equal = operator != "!=";
     Ok(zip(&a.values, &b.values, |a, b| f64::from((a_levels[a as usize] == b_levels[b as usize]) == equal)))
+}
+
+fn as_numbers(column: Column, expr: &Expr) -> Evaluated {
+    if let Kind::Category(_) = column.kind {
+        return Err(Mistake::at(&expr.span, format!("A number is needed here, but {expr} holds labels.")));
+    }
+    Ok(column)
+}
+
+fn as_condition(column: &Column, expr: &Expr) -> Result<Values, Mistake> {
+    if let Kind::Category(levels) = &column.kind {
+        let example = Expr::from(Node::Text(levels.first().cloned().unwrap_or_default()));
+        return Err(Mistake::at(&expr.span, format!("A condition is needed here, such as {expr} == {example}.")));
+    }
+    Ok(zip(&column.values, &[0.0], |x, zero| f64::from(x != zero)))
+}
+
+/// FALSE & NA is FALSE, and TRUE | NA is TRUE.
+fn logic(a: &Values, operator: &str, b: &Values) -> Column {
+    let decisive = f64::from(operator == "|");
+    let decide = |(row, &x)| if cell(a, row) == decisive || cell(b, row) == decisive { decisive } else { x };
+    Column::new("", Kind::Logical, Values::from_iter(zip(a, b, |_, _| 1.0 - decisive).iter().enumerate().map(decide)))
+}
+
+fn arithmetic(left: &Column, operator: &str, right: &Column) -> Column {
+    let (a, b) = (&left.values, &right.values);
+    let values = match operator {
+        "+" => zip(a, b, |a, b| a + b),
+        "-" => zip(a, b, |a, b| a - b),
+        "*" => zip(a, b, |a, b| a * b),
+        "/" => zip(a, b, |a, b| a / b),
+        "%%" => zip(a, b, |a, b| a - b * (a / b).floor()),
+        _ => zip(a, b, |a, b| if b == 2.0 { a * a } else { a.powf(b) }),
+    };
+    let moved_date = matches!((&left.kind, operator, &right.kind), (Kind::Date, "+" | "-", Kind::Number));
+    Column::new("", if moved_date { Kind::Date } else { Kind::Number }, values)
 }

@@ -60,7 +60,7 @@ impl Rows {
 
     pub fn excluding(mut self, table: &Table, excluded: &[RowId]) -> Self {
         if !excluded.is_empty() {
-            let excluded: std::collections::BTreeSet<_> = excluded.iter().collect();
+            let excluded: foldhash::HashSet<_> = excluded.iter().collect();
             self.keep(Cause::Excluded, |row| !excluded.contains(&table.ids[row]));
         }
         self

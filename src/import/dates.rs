@@ -56,8 +56,12 @@ fn time_of_day(text: &str) -> Option<f64> {
     let text = text.trim_end_matches("utc").trim_end_matches("gmt").trim_end_matches('z').trim();
     let (clock, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     let half = ["am", "pm"].iter().position(|half| clock.trim().ends_with(half));
-    let mut fields =
-        clock.trim().trim_end_matches(['a', 'p', 'm']).trim().split(':').map(|field| field.parse::<f64>().ok());
+    let mut fields = clock
+        .trim()
+        .trim_end_matches(['a', 'p', 'm'])
+        .trim()
+        .split(':')
+        .map(|field| super::numbers::plain(field.as_bytes()));
     let (hour, minute, second) = (fields.next()??, fields.next()??, fields.next().unwrap_or(Some(0.0))?);
     let offset = if offset.is_empty() { 0 } else { format!("{:0<5}", offset.replace(':', "")).parse::<i32>().ok()? };
     let hour = half.map_or(hour, |half| hour % 12.0 + 12.0 * half as f64);

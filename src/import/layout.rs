@@ -3,7 +3,7 @@
 use super::cells::{Look, look};
 use super::{Note, Record, Refusal, numbers};
 use crate::numeric::display::{counted, listed, shortened};
-use std::collections::{BTreeMap, BTreeSet};
+use foldhash::{HashMap, HashSet};
 
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -19,9 +19,9 @@ pub struct Layout {
 
 /// Ties go to the larger.
 pub fn most_common(values: impl IntoIterator<Item = usize>) -> Option<usize> {
-    let mut counts = BTreeMap::new();
+    let mut counts = HashMap::default();
     values.into_iter().for_each(|value| *counts.entry(value).or_insert(0) += 1);
-    counts.into_iter().max_by_key(|&(_, count)| count).map(|(value, _)| value)
+    counts.into_iter().max_by_key(|&(value, count)| (count, value)).map(|(value, _)| value)
 }
 
 fn filled(record: &Record) -> usize {
@@ -171,7 +171,7 @@ impl<'a> Start<'a> {
         let adds_to_names = |at: usize| {
             let row = self.rows[at];
             let units = row.cells.iter().filter(|cell| is_unit(cell) || is_year(cell)).count();
-            let repeats = row.cells.iter().collect::<BTreeSet<_>>().len() < row.cells.len();
+            let repeats = row.cells.iter().collect::<HashSet<_>>().len() < row.cells.len();
             let follows = at > 0 && self.rows[at - 1].line + 1 == row.line && fullness(at - 1) == most;
             follows && (2 * units >= filled(row) || repeats && units > 0 || !self.is_under_names(row))
         };
@@ -258,7 +258,7 @@ impl Layout {
         if let Some(header) = header {
             layout.names = rows[header].cells.clone();
             let body = &rows[first..];
-            let labels: BTreeSet<_> = body.iter().map(|row| &row.cells[0]).collect();
+            let labels: HashSet<_> = body.iter().map(|row| &row.cells[0]).collect();
             if layout.names.len() + 1 == width && body.iter().any(|row| reach(row) == width) {
                 if labels.len() < body.len() && start.valued[0] {
                     let (line, names) = (rows[header].line, counted(width - 1, "name"));

@@ -9,7 +9,7 @@ use super::layout::{Layout, is_rule};
 use super::{Import, KindChoice, Mark, Note, Options, Record, Refusal, within_limits};
 use crate::data::Table;
 use crate::numeric::display::{counted, listed, shortened};
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 /// How many of the first records settle the layout and how a large file's numbers are read.
 pub const SAMPLE: usize = 200;
@@ -189,8 +189,8 @@ impl<'a> Sheet<'a> {
 
     /// Unique names; an empty one is V and the column's number, or `row` for the first under a header.
     fn names(&self) -> Vec<String> {
-        let given: BTreeSet<&String> = self.layout.names.iter().collect();
-        let mut taken = BTreeSet::new();
+        let given: HashSet<&String> = self.layout.names.iter().collect();
+        let mut taken = HashSet::default();
         let unique = |(at, name): (usize, &String)| {
             let base = match name.as_str() {
                 "" if at == 0 && self.layout.header.is_some() => "row".into(),
@@ -320,7 +320,8 @@ impl<'a> Sheet<'a> {
         if !renamed.is_empty() {
             notes.push(Note::said(format!("Empty or repeated names became {}.", listed(renamed))));
         }
-        let spellings: BTreeSet<&String> = surveys.iter().flat_map(|survey| &survey.missing_spellings).collect();
+        let spellings: indexmap::IndexSet<&String, foldhash::fast::FixedState> =
+            surveys.iter().flat_map(|survey| &survey.missing_spellings).collect();
         if !spellings.is_empty() {
             notes.push(Note::said(format!(
                 "Read {} as missing.",

@@ -60,9 +60,28 @@ pub fn brief(value: f64) -> String {
     trimmed(value, 3)
 }
 
+/// Rounded to 15 digits, which takes the dust off a product such as 3 × 0.1.
+pub fn tidied(value: f64) -> f64 {
+    fast_float2::parse(format!("{value:.14e}")).unwrap_or(value)
+}
+
+/// Both ends with the same decimals, enough to show the width between them.
+pub fn interval(low: f64, high: f64) -> String {
+    let (width, largest) = (high - low, low.abs().max(high.abs()));
+    let decimals = (if width < largest / 100.0 { 1.0 } else { 3.0 } - width.log10().floor()).max(0.0);
+    let end = |value: f64| {
+        if decimals <= 8.0 && largest < 1e12 && value.abs() * 10f64.powf(decimals) >= 10.0 {
+            fixed(value, decimals as usize)
+        } else {
+            number(value)
+        }
+    };
+    format!("{} to {}", end(low), end(high))
+}
+
 /// The shortest text that reads back as the value, to the 15 digits a spreadsheet shows.
 pub fn plain(value: f64) -> String {
-    let value: f64 = format!("{value:.14e}").parse().unwrap_or(value);
+    let value = tidied(value);
     if value == 0.0 || (1e-6..1e16).contains(&value.abs()) { (value + 0.0).to_string() } else { format!("{value:e}") }
 }
 

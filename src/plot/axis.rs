@@ -26,7 +26,7 @@ pub struct Axis {
 
 /// The least of 1, 2 or 5 times a power of ten that reaches `rough`.
 pub fn round_step(rough: f64) -> f64 {
-    let power: f64 = format!("1e{}", rough.log10().floor()).parse().unwrap_or(1.0);
+    let power = display::tidied(10f64.powf(rough.log10().floor()));
     [1.0, 2.0, 5.0]
         .into_iter()
         .map(|multiple| multiple * power)

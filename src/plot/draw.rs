@@ -52,15 +52,22 @@ struct Painter<'a, B: DrawingBackend> {
     backend: RefCell<B>,
     frame: &'a Frame,
     palette: &'a Palette,
-    /// The corners of the labels drawn so far.
+    /// The middle and half size of each label drawn so far, and the pixels of the points.
     labels: Vec<[Point; 2]>,
+    dots: Vec<Point>,
 }
 
 type Drawn<B> = Result<(), DrawingErrorKind<<B as DrawingBackend>::ErrorType>>;
 
 /// Draws all but dense points, which [`super::rasterize`] paints underneath.
 pub fn draw<B: DrawingBackend>(backend: B, plot: &Plot, frame: &Frame, palette: &Palette) -> Drawn<B> {
-    let mut painter = Painter { backend: backend.into(), frame, palette, labels: Vec::new() };
+    let dots = plot
+        .points()
+        .filter(|points| !points.is_dense())
+        .flat_map(|points| &points.places)
+        .map(|&place| frame.to_pixels(place))
+        .collect();
+    let mut painter = Painter { backend: backend.into(), frame, palette, labels: Vec::new(), dots };
     painter.axes()?;
     plot.marks.iter().try_for_each(|mark| painter.mark(mark))?;
     painter.backend.into_inner().present()
@@ -189,23 +196,22 @@ impl<B: DrawingBackend> Painter<'_, B> {
         Ok(())
     }
 
-    /// Centred above its place and moved inside the surface. One that would cover another is left out.
+    /// Above its place, or on another side if that covers fewer points. One that would cover another is left out.
     fn label(&mut self, place: Point, text: &str, ink: Ink) -> Drawn<B> {
         let ((x, y), font) = (self.frame.to_pixels(place), self.frame.font);
         let half = text_width(text, font) / 2.0;
         let left = if self.frame.y.scale == Scale::Hidden { 0.0 } else { self.frame.corners[0].0 };
-        let at = (x.min(self.frame.size.0 - half).max(left + half), if y < 1.7 * font { y + font } else { y - font });
-        let corners = [(at.0 - half, at.1 - font / 2.0), (at.0 + half, at.1 + font / 2.0)];
-        let covers = |other: &[Point; 2]| {
-            corners[0].0 < other[1].0
-                && other[0].0 < corners[1].0
-                && corners[0].1 < other[1].1
-                && other[0].1 < corners[1].1
+        let inside = |(x, y): Point| (x.min(self.frame.size.0 - half).max(left + half), y.max(0.6 * font));
+        let reaches = |at: Point, other: Point, (wide, tall): Point| {
+            (at.0 - other.0).abs() < half + wide && (at.1 - other.1).abs() < font / 2.0 + tall
         };
-        if !self.frame.holds((x, y)) || self.labels.iter().any(covers) {
+        let hidden = |at: &Point| self.dots.iter().filter(|&&dot| reaches(*at, dot, (4.0, 4.0))).count();
+        let sides = [(x, y - font), (x, y + 1.1 * font), (x + half + 0.7 * font, y), (x - half - 0.7 * font, y)];
+        let at = sides.map(inside).into_iter().min_by_key(hidden).unwrap_or((x, y));
+        if !self.frame.holds((x, y)) || self.labels.iter().any(|&[middle, size]| reaches(at, middle, size)) {
             return Ok(());
         }
-        self.labels.push(corners);
+        self.labels.push([at, (half, font / 2.0)]);
         self.text(text, at, ink, HPos::Center)
     }
 

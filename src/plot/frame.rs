@@ -2,7 +2,8 @@
 
 use super::{Axis, Plot, Point, Scale};
 use crate::data::RowId;
-use crate::numeric::display::shortened;
+use crate::numeric::display::{shortened, tidied};
+use crate::numeric::finite;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
@@ -76,7 +77,7 @@ impl Frame {
         let value = |pixels: f64, length: f64, (low, high): (f64, f64)| {
             let (value, digits) =
                 (low + (pixels / length).clamp(0.0, 1.0) * (high - low), -((high - low) / length).log10().floor());
-            format!("{}e{}", (value * 10f64.powf(digits)).round(), -digits).parse().unwrap_or(value)
+            finite(tidied((value * 10f64.powf(digits)).round() / 10f64.powf(digits))).unwrap_or(value)
         };
         (value(x - left, right - left, self.x.range), value(bottom - y, bottom - top, self.y.range))
     }

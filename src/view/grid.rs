@@ -59,11 +59,7 @@ impl Cell {
     }
 
     pub fn interval(interval: Option<(f64, f64)>) -> Self {
-        interval
-            .map_or(display::NONE.into(), |(low, high)| {
-                format!("{} to {}", display::number(low), display::number(high))
-            })
-            .into()
+        interval.map_or(display::NONE.into(), |(low, high)| display::interval(low, high)).into()
     }
 
     /// Tinted by its size unless it lies on a matrix's diagonal.

@@ -20,7 +20,7 @@ test('Anscombe shows four plots over four matching tables', async ({ app, page }
 test('clicks write the formula, and the formula sets the roles', async ({ app, page }) => {
   await app.analyze('data=cps1985&model=wage~education');
   for (const name of ['gender as predictor, X', 'wage', 'Log', 'education', 'Add its square', 'gender', 'male']) {
-    await app.button(name).click();
+    await page.locator('.variables li > button').and(app.button(name)).or(page.getByRole('group', { name: /Form|Reference/ }).getByRole('button', { name, exact: true })).click();
     await app.settled();
   }
   await page.getByRole('group', { name: 'Interaction with' }).getByText('education').click();

@@ -33,6 +33,7 @@ test('restrictions are clicked or typed', async ({ app }) => {
   await expect(app.card('restrictions')).toContainText('0.1158');
   await expect(app.field('Add: sum to one')).toHaveValue('Choose…');
   const box = app.field('Restrictions (H₀), separated by commas');
+  await box.press('End');
   await box.pressSequentially(', b1 = b2');
   await expect(box).toHaveValue('b1 + b2 = 1, b1 = b2');
   await expect(app.card('restrictions')).toContainText('F(2, 24)');

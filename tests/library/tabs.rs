@@ -17,7 +17,7 @@ fn hidden_extrapolation_is_warned_of() {
     let screen = predict("treasury", &[("at.fed_funds", "9"), ("at.tbill3m", "6.67")]);
     screen
         .says("case", "6.601")
-        .says("case", "3.168 to 10.03")
+        .says("case", "3.168 to 10.035")
         .says("case", "4.664 to 8.538")
         .says("case", "Hidden extrapolation");
     predict("treasury", &[("at.fed_funds", "20")]).says("case", "fed_funds runs only from");

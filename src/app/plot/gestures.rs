@@ -3,6 +3,7 @@
 use crate::session::Session;
 use leastwise::data::RowId;
 use leastwise::document::{Change, Edit, key};
+use leastwise::numeric::sample;
 use leastwise::plot::{Frame, Handle, Plot, Point};
 use leptos::prelude::*;
 use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
@@ -210,25 +211,24 @@ impl Gestures {
             return session.change([turned((around, above), (2.0 * step.0, 2.0 * step.1))]);
         }
         // The points in the order that this arrow meets them.
-        let mut points: Vec<_> = self
-            .frame
-            .read()
-            .rows(&self.plot.read())
-            .map(|(row, _, pixel)| (pixel.0 * step.0 + pixel.1 * step.1, row, pixel))
+        let mut points: Vec<_> = self.frame.read().rows(&self.plot.read()).collect();
+        points = sample::order(points.iter().map(|(_, _, (x, y))| if step.0 == 0.0 { *y } else { *x }))
+            .into_iter()
+            .map(|at| points[at])
             .collect();
-        points.sort_by(|a, b| {
-            a.0.total_cmp(&b.0).then(if step.0 + step.1 > 0.0 { a.1.cmp(&b.1) } else { b.1.cmp(&a.1) })
-        });
-        match points.iter().position(|point| session.is_selected(point.1)) {
+        if step.0 + step.1 < 0.0 {
+            points.reverse();
+        }
+        match points.iter().position(|point| session.is_selected(point.0)) {
             Some(at) if event.shift_key() => {
-                let (_, row, (x, y)) = points[at];
+                let (row, _, (x, y)) = points[at];
                 let cells = self.cells((x + step.0, y + step.1), (step.0 != 0.0, step.1 != 0.0));
                 cells
                     .into_iter()
                     .for_each(|cells| session.adjust(&format!("nudge {row}"), Change::Edit(Edit::Move { row, cells })));
             }
             at => {
-                let next = points.get(at.map_or(0, |at| at + 1)).or(points.last()).map(|point| point.1);
+                let next = points.get(at.map_or(0, |at| at + 1)).or(points.last()).map(|point| point.0);
                 session.hovered.set(next);
                 session.select(Vec::from_iter(next));
             }

@@ -70,10 +70,23 @@ pub fn figure(plot: Signal<Plot>, height: Option<Height>) -> AnyView {
         let ((x, y), size) = (axes.get(), size.get());
         Frame::new(x, y, size, if height.is_none() { 8.0 } else { (9.5 + size.0 / 150.0).clamp(12.0, 15.0).round() })
     });
-    Effect::new(move |_| {
+    let paint = move || {
+        let canvas = canvas.try_get_untracked()?.filter(|_| size.get_untracked().0 > 0.0)?;
+        canvas::paint(&canvas, &plot.read_untracked(), &frame.read_untracked(), &look.palette.read_untracked())
+    };
+    // A new size is painted at once, since this frame is already being laid out. Anything else waits for the next.
+    let is_due = StoredValue::new(false);
+    Effect::new(move |painted_size: Option<(f64, f64)>| {
         look.sharpness.track();
-        let canvas = canvas.get().filter(|_| size.get().0 > 0.0)?;
-        canvas::paint(&canvas, &plot.read(), &frame.read(), &look.palette.read())
+        _ = (plot.read(), frame.read(), look.palette.read());
+        if painted_size != Some(size.get()) {
+            paint();
+        } else if !std::mem::replace(&mut *is_due.write_value(), true) {
+            request_animation_frame(move || {
+                _ = is_due.try_update_value(|is_due| *is_due = false).and_then(|()| paint())
+            });
+        }
+        size.get()
     });
     let Some(height) = height else {
         return view! { <div class="surface" node_ref=surface><canvas node_ref=canvas></canvas></div> }.into_any();

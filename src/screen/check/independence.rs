@@ -62,17 +62,17 @@ fn correlogram(scene: &Scene, order: &[usize]) -> Vec<Block> {
 fn number_line(statistic: f64, (lower, upper): (f64, f64)) -> Plot {
     let x = Axis { range: (0.0, 4.0), ..Axis::new("Durbin-Watson D", (0.0, 0.0)) };
     let description = format!("D is {}; dL is {} and dU is {}.", fixed(statistic, 3), fixed(lower, 2), fixed(upper, 2));
-    let zone = |from: f64, to: f64| [(from, 0.0), (to, 0.28)];
+    let zone = |from: f64, to: f64| [(from, 0.45), (to, 0.75)];
     let mut plot = Plot::new(x, Axis::from_zero("", 1.0).scaled(Scale::Hidden), description);
     plot.marks = vec![
         Mark::Bars(vec![zone(0.0, lower), zone(4.0 - lower, 4.0)], Ink::Model),
         Mark::Bars(vec![zone(lower, upper.min(2.0)), zone(4.0 - upper.min(2.0), 4.0 - lower)], Ink::Muted),
         Mark::Bars(vec![zone(upper.min(2.0), 4.0 - upper.min(2.0))], Ink::Residual),
-        Mark::Line(vec![(statistic, 0.0), (statistic, 0.7)], Ink::Strong, Stroke::Bold),
-        Mark::Label((statistic, 0.7), format!("D = {}", fixed(statistic, 3)), Ink::Strong),
+        Mark::Line(vec![(statistic, 0.25), (statistic, 0.75)], Ink::Strong, Stroke::Bold),
+        Mark::Label((statistic, 0.02), format!("D = {}", fixed(statistic, 3)), Ink::Strong),
     ];
     let labels = [(lower, "dL"), (upper, "dU"), (4.0 - lower, "4 − dL"), (4.0 - upper, "4 − dU")];
-    plot.marks.extend(labels.map(|(at, label)| Mark::Label((at, 0.28), label.into(), Ink::Muted)));
+    plot.marks.extend(labels.map(|(at, label)| Mark::Label((at, 0.75), label.into(), Ink::Muted)));
     plot.legend = [("correlated", Ink::Model), ("inconclusive", Ink::Muted), ("no evidence", Ink::Residual)]
         .map(|(label, ink)| (label.into(), ink, Some(Stroke::Bold)))
         .into();

@@ -63,8 +63,9 @@ async fn correlation_card(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
             ..Cell::correlation(matrix[i][j].0, i != j)
         }
     };
-    let head = std::iter::once("r".into())
-        .chain(columns.iter().map(|column| Cell::hinted(shortened(&column.name, 11), &column.name)));
+    let head = std::iter::once("r".into()).chain(
+        columns.iter().map(|column| Cell::hinted(shortened(&column.name, (110 / columns.len()).max(9)), &column.name)),
+    );
     let rows = (0..columns.len()).map(|i| Row::new(&columns[i].name, (0..columns.len()).map(|j| cell(i, j))));
     let pair = |(i, j): (usize, usize)| {
         let mut row = Row::correlation(&format!("{} and {}", columns[i].name, columns[j].name), test(matrix[i][j]));

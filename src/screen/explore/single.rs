@@ -3,7 +3,7 @@
 use super::{MOST_GROUPS, Sample, summary};
 use crate::data::Column;
 use crate::document::key;
-use crate::numeric::display::{self, percent, shortened};
+use crate::numeric::display::{self, shortened};
 use crate::numeric::sample;
 use crate::plot::{Axis, Bins, Ink, Mark, Plot, Scale, box_plot, histogram};
 use crate::view::{Block, Card, Cell, Control, Grid, Height, Row};
@@ -52,7 +52,8 @@ fn frequencies(column: &Column, values: &[f64], groups: &Groups) -> (Vec<Block>,
         listed.truncate(MOST_LISTED);
         Block::Aside(remark)
     });
-    let (mut so_far, share) = (0, |count: usize| Cell::from(percent(count as f64 / values.len() as f64)));
+    let (mut so_far, share) =
+        (0, |count: usize| Cell::from(format!("{}%", display::fixed(100.0 * count as f64 / values.len() as f64, 1))));
     let row = |&at: &usize| {
         so_far += counts[at];
         Row::new(

@@ -44,7 +44,7 @@ pub fn row(heading: Cell, column: &Column, rows: &[u32]) -> Row {
     }
     let ((low, high), [first, median, third]) = (sample::range(values.iter().copied()), sample::quartiles(&values));
     let is_date = column.kind == Kind::Date;
-    // Values that stand in the data keep their digits, so that a year is not rounded.
+    // More digits than usual, so that a year or a price keeps its own.
     let shown = |value: f64| {
         finite(value)
             .map_or(
@@ -53,9 +53,10 @@ pub fn row(heading: Cell, column: &Column, rows: &[u32]) -> Row {
             )
             .into()
     };
-    let mean = if is_date { shown(sample::mean(&values)) } else { Cell::number(finite(sample::mean(&values))) };
-    let sd = sample::sd(&values)
-        .map_or(display::NONE.into(), |sd| format!("{}{}", display::number(sd), if is_date { " days" } else { "" }));
+    let mean = shown(sample::mean(&values));
+    let sd = sample::sd(&values).map_or(display::NONE.into(), |sd| {
+        format!("{}{}", display::trimmed(sd, 5), if is_date { " days" } else { "" })
+    });
     Row::new(heading, counts.into_iter().chain([mean, sd.into()]).chain([low, first, median, third, high].map(shown)))
 }
 

@@ -195,13 +195,15 @@ fn picture(scene: &Scene, earlier: Option<&Scene>) -> Card {
         );
     }
     let scatter = Scatter::new(scene);
-    controls.extend(scatter.controls());
+    let [what, how] = scatter.controls();
+    controls.extend(what);
     Card::new(
         "picture",
         "",
         vec![
             Block::Controls(controls),
             Block::Plot(scatter.plot(earlier), Height::Tall),
+            Block::Controls(how),
             Block::Aside(scatter.caption()),
         ],
     )

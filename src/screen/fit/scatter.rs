@@ -85,7 +85,8 @@ impl<'a> Scatter<'a> {
         Some(Control::names("Against", key::X, x.name(), inputs.iter().map(Input::name)))
     }
 
-    pub fn controls(&self) -> Vec<Control> {
+    /// Those for what is plotted, and those for how.
+    pub fn controls(&self) -> [Vec<Control>; 2] {
         let (settings, inputs, styles) =
             (self.scene.settings(), self.scene.model.inputs(), Self::residual_styles(self.scene));
         let colours: Vec<&str> = inputs
@@ -99,10 +100,8 @@ impl<'a> Scatter<'a> {
             .filter(|_| colours.len() > 1)
             .map(|group| Control::names("Lines by", key::GROUP, group.name(), colours));
         let residuals = (styles.len() > 1).then(|| Control::pick(settings, "Residuals", key::RESIDUALS, &styles).1);
-        [self.x_choice(), group, Some(Control::pick(settings, "Band", key::BAND, &BANDS).1), residuals]
-            .into_iter()
-            .flatten()
-            .collect()
+        let band = Some(Control::pick(settings, "Band", key::BAND, &BANDS).1);
+        [vec![self.x_choice()], vec![band, residuals, group]].map(|controls| controls.into_iter().flatten().collect())
     }
 
     /// "Holding a at 3 and b at low." Empty if nothing is held.

@@ -190,7 +190,13 @@ impl<'a> Effect<'a> {
                 |estimate| Row::new(&label, cells(estimate)),
             )
         };
-        let cases = self.cases(along, &values);
+        let mut cases = self.cases(along, &values);
+        let shown = |(_, case): &(String, Case)| {
+            self.changes(case).into_iter().map(|(_, estimate)| estimate.map(estimate_cells)).collect::<Vec<_>>()
+        };
+        if self.partner().is_none() && cases.len() > 1 && cases.iter().all(|case| shown(case) == shown(&cases[0])) {
+            cases = vec![(format!("any {}", input.name()), cases.swap_remove(0).1)];
+        }
         let rows = cases.iter().flat_map(|(at, case)| self.changes(case).into_iter().map(|change| row(at, change)));
         let grid = Grid::new(
             "Marginal effects",

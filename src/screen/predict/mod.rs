@@ -119,7 +119,7 @@ pub fn cards(scene: &Scene) -> Vec<Card> {
     let case = typed.clone().unwrap_or_else(|_| scene.model.typical_case());
     let mut cards = one::cards(scene, &typed, &extent, unlog.as_ref());
     cards.extend(effects::cards(scene, &case));
-    cards.extend(surface::card(scene));
     cards.extend(cases::card(scene, &extent, unlog.as_ref()));
+    cards.extend(surface::card(scene));
     cards
 }

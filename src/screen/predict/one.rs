@@ -38,7 +38,7 @@ fn control(scene: &Scene, input: &Input) -> Control {
     let (low, high) = input.range;
     let (step, margin) = (round_step((high - low).max(1e-300) / 200.0), (high - low) / 4.0);
     let least = if low >= 0.0 { (low - margin).max(if low > 0.0 { low.min(step) } else { 0.0 }) } else { low - margin };
-    let tidy = |end: f64| format!("{:.14e}", (end / step).ceil() * step).parse().unwrap_or(end);
+    let tidy = |end: f64| display::tidied((end / step).ceil() * step);
     let kind = if column.kind == Kind::Date {
         view::Input::Long
     } else {

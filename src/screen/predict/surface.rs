@@ -62,6 +62,22 @@ impl Camera {
     }
 }
 
+/// The knots of the surface. They keep to the strip that holds the data: over the empty corners of correlated
+/// predictors the surface climbs so far that the residuals would shrink to nothing.
+fn mesh([x, y]: [Vec<f64>; 2]) -> Option<Vec<Case>> {
+    let (slope, mean) =
+        (sample::correlation(&x, &y)? * sample::sd(&y)? / sample::sd(&x)?, (sample::mean(&x), sample::mean(&y)));
+    let (middle, (low, high)) = (|x: f64| mean.1 + slope * (x - mean.0), sample::range(y.iter().copied()));
+    let reach = x.iter().zip(&y).map(|(&x, y)| (y - middle(x)).abs()).fold(0.15 * (high - low), f64::max);
+    let column = |x: f64| {
+        sample::steps((middle(x) - reach).clamp(low, high), (middle(x) + reach).clamp(low, high), MESH)
+            .into_iter()
+            .map(move |y| vec![x, y])
+    };
+    let span = sample::range(x.iter().copied());
+    Some(sample::steps(span.0, span.1, MESH).into_iter().flat_map(column).collect())
+}
+
 pub fn card(scene: &Scene) -> Option<Card> {
     let model = scene.model;
     let [first, second] = model.inputs() else { return None };
@@ -70,8 +86,7 @@ pub fn card(scene: &Scene) -> Option<Card> {
     {
         return None;
     }
-    let [across, deep] = [first, second].map(|input| sample::steps(input.range.0, input.range.1, MESH));
-    let knots: Vec<Case> = across.iter().flat_map(|&x| deep.iter().map(move |&y| vec![x, y])).collect();
+    let knots = mesh([first, second].map(|input| input.column.values.at(model.rows())))?;
     let heights: Vec<f64> = scene
         .inference
         .predict(&knots)
@@ -87,7 +102,7 @@ pub fn card(scene: &Scene) -> Option<Card> {
         above: angle(angles.map(|angles| angles.1), 18.0),
     };
 
-    let knot = |i: usize, j: usize| camera.see([across[i], deep[j], heights[i * MESH + j]]);
+    let knot = |i: usize, j: usize| camera.see([knots[i * MESH + j][0], knots[i * MESH + j][1], heights[i * MESH + j]]);
     let mut marks = camera.axes([first.name(), second.name(), &model.design.response.name]);
     let patches = (1..MESH)
         .flat_map(|i| (1..MESH).map(move |j| vec![knot(i - 1, j - 1), knot(i, j - 1), knot(i, j), knot(i - 1, j)]));
@@ -96,9 +111,9 @@ pub fn card(scene: &Scene) -> Option<Card> {
             .filter(|patch| patch.iter().all(|corner| corner.1.is_finite()))
             .map(|patch| Mark::Area(patch, Ink::Model, 0.1)),
     );
-    let mesh = (0..MESH)
+    let threads = (0..MESH)
         .flat_map(|i| (1..MESH).flat_map(move |j| [[knot(i, j - 1), knot(i, j)], [knot(j - 1, i), knot(j, i)]]));
-    marks.push(Mark::Segments(mesh.collect(), Ink::Model, Stroke::Thin));
+    marks.push(Mark::Segments(threads.collect(), Ink::Model, Stroke::Thin));
     let lowered = |i: usize, by: f64| {
         camera.see([
             first.column.values[model.rows()[i] as usize],
@@ -132,5 +147,8 @@ pub fn card(scene: &Scene) -> Option<Card> {
     );
     let plot = Plot { marks, handle: Handle::Turn(camera.around, camera.above), ..Plot::new(x, y, description) };
     let about = "Drag to turn it. Each stick is a residual: least squares picks the surface that makes their squares smallest in sum.";
-    Some(Card::new("surface", "The fitted surface", vec![Block::Aside(about.into()), Block::Plot(plot, Height::Tall)]))
+    Some(
+        Card::new("surface", "The fitted surface", vec![Block::Aside(about.into()), Block::Plot(plot, Height::Tall)])
+            .wide(),
+    )
 }
