@@ -28,10 +28,23 @@ pub struct Habits {
     pub day_first: Option<bool>,
 }
 
+/// Numbers written with their unit count if it is always the same unit; kg among lb must stay as written.
+fn read_numbers(texts: &[(String, usize)]) -> Vec<Option<Number>> {
+    let all =
+        |read: fn(&str) -> Option<Number>| texts.iter().map(move |(text, cells)| read(text).filter(|_| *cells > 0));
+    let mut units = all(numbers::read_measured).flatten().map(|number| number.unit);
+    let (first, plain) = (units.next(), all(numbers::read).collect::<Vec<_>>());
+    if first.is_some() && plain.iter().all(Option::is_none) && units.all(|unit| Some(unit) == first) {
+        all(numbers::read_measured).collect()
+    } else {
+        plain
+    }
+}
+
 impl Survey {
     pub fn new(gathered: Gathered, name: &str, choice: Option<KindChoice>) -> Self {
         let texts = gathered.texts();
-        let numbers = texts.iter().map(|(text, cells)| numbers::read(text).filter(|_| *cells > 0)).collect();
+        let numbers = read_numbers(&texts);
         let seen = gathered.seen.clone();
         let mut survey = Self {
             gathered,

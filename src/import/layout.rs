@@ -44,10 +44,8 @@ fn is_year(text: &str) -> bool {
 }
 
 fn is_unit(text: &str) -> bool {
-    const UNITS: &str = "- % $ € £ usd eur g kg mg lb lbs t m cm mm km in ft mi l ml s sec ms min h hr hrs hours days months years \
-                         yr yrs pct percent count units unit n/a none °c °f k mph kw hp pa kpa dollars inches thousands millions";
-    text.starts_with(['(', '['])
-        || UNITS.split(' ').any(|unit| text.to_lowercase().split(['/', ' ']).next() == Some(unit))
+    let first = text.split(['/', ' ']).next().unwrap_or_default();
+    text.starts_with(['(', '[']) || ["-", "%", "$", "€", "£"].contains(&first) || numbers::measure(first).is_some()
 }
 
 /// The first records, with what their columns mostly hold.
@@ -133,7 +131,8 @@ impl<'a> Start<'a> {
         let labels =
             row.cells.iter().zip(&self.valued).filter(|(cell, valued)| !**valued && look(cell) == Look::Word).count();
         let units = self.valued_cells(row).all(|(_, cell)| is_unit(cell));
-        values == 0 && words > 0 && (labels == 0 || words > 1 || units)
+        let only_signs = filled(row) >= self.width && row.cells.iter().all(|cell| cell.is_empty() || is_unit(cell));
+        values == 0 && (only_signs || words > 0 && (labels == 0 || words > 1 || units))
     }
 
     /// The fullest row above the data. Of several, the last, unless it only gives units or years.

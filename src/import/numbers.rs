@@ -25,6 +25,21 @@ const UNITS: [&str; 32] = [
     "CHF", "CAD", "AUD", "JPY", "INR", "zł", "Kč", "kr.", "kr", "‰",
 ];
 
+/// A unit of measurement that tables often use, in its usual spelling.
+pub fn measure(text: &str) -> Option<&'static str> {
+    const MEASURES: &str = "USD EUR g kg mg lb lbs oz t m cm mm km in ft mi l ml s sec ms min h hr hrs hours days weeks months years yr yrs \
+        pct percent count units unit none °C °F ° K mph mpg kW kWh hp Pa kPa kcal dollars inches thousands millions m² m2 sqft";
+    MEASURES.split(' ').find(|measure| measure.eq_ignore_ascii_case(text))
+}
+
+/// A number followed by its unit, such as 39.1 mm.
+pub fn read_measured(text: &str) -> Option<Number> {
+    let (digits, unit) = text.split_at(text.find(|c: char| c.is_alphabetic() || c == '°')?);
+    // 5K and 5M are amounts, and 1990s is a decade.
+    let unit = measure(unit).filter(|&own| own.len() > 1 || (own == unit && !["K", "s"].contains(&own)))?;
+    Some(Number { unit, ..read(digits.trim()).filter(|number| number.unit.is_empty())? })
+}
+
 impl Number {
     /// A cell that only one mark makes sense of is read with that one.
     pub fn value(&self, mark: Mark) -> f64 {

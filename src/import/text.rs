@@ -100,7 +100,11 @@ async fn attempt(
         text
     };
     let mut text = prepare(fetch(0).await?, PART);
-    if text[..text.len().min(4096)].contains(&0) {
+    // A stray NUL, as fixed-width exports leave, does not make a file binary.
+    let opening = &text[..text.len().min(4096)];
+    if opening.iter().filter(|byte| matches!(byte, 1..=8 | 14..=25)).count() > opening.len() / 100
+        || 3 * memchr::memchr_iter(0, opening).count() > opening.len()
+    {
         return Err(Refusal(
             "This is not a text file. Open a CSV, Excel, OpenDocument or Stata file; if it is text, save it as UTF-8."
                 .into(),

@@ -180,4 +180,11 @@ survey <- data.frame(
   town = c("Ely", "Bath", "Ely", "York"), hired = as.Date(c("2020-02-29", "1959-12-31", NA, "2001-09-01"))
 )
 attr(survey, "var.labels") <- c("Hourly wage", "Pay grade", "Town", "Day hired")
-for (version in c(7, 10)) foreign::write.dta(survey, sprintf("tests/files/survey%d.dta", version), version = version)
+for (version in c(7, 10)) {
+  path <- sprintf("tests/files/survey%d.dta", version)
+  foreign::write.dta(survey, path, version = version)
+  # R gives a date a number's format, where Stata gives it %td.
+  bytes <- readBin(path, "raw", file.size(path))
+  bytes[max(grepRaw("%9.0g", bytes, fixed = TRUE, all = TRUE)) + 0:4] <- c(charToRaw("%td"), as.raw(c(0, 0)))
+  writeBin(bytes, path)
+}
