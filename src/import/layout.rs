@@ -131,7 +131,7 @@ impl<'a> Start<'a> {
         let labels =
             row.cells.iter().zip(&self.valued).filter(|(cell, valued)| !**valued && look(cell) == Look::Word).count();
         let units = self.valued_cells(row).all(|(_, cell)| is_unit(cell));
-        let only_signs = filled(row) >= self.width && row.cells.iter().all(|cell| cell.is_empty() || is_unit(cell));
+        let only_signs = self.valued.contains(&true) && filled(row) + 1 >= self.width.max(2) && row.cells.iter().all(|cell| cell.is_empty() || is_unit(cell));
         values == 0 && (only_signs || words > 0 && (labels == 0 || words > 1 || units))
     }
 

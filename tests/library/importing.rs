@@ -22,7 +22,7 @@ fn every_spelling_gives_the_same_table() {
         "town    price  size\nEly    1250.5     3\nBath  -980.25     2\nYork     2100     4\n",
         "\"town\", \"price\", \"size\"\n\"Ely\", 1250.5%, 3\n\"Bath\", -980.25%, 2\n\"York\", 2100%, 4\n",
         "House prices, 2021\n\ntown,price,size\n,(GBP),(rooms)\nEly,1250.5,3\nBath,-980.25,2\nYork,2100,4\nTotal,2370.25,9\n\nSource: a survey\n",
-        "town,price,size\n-,$,-\nEly\0,1250.5,3 kg\nBath,-980.25,2 kg\nYork,2100,4kg\n",
+        "town,price,size\n,$,-\nEly\0,1250.5,3 kg\nBath,-980.25,2 kg\nYork,2100,4kg\n",
         "town,price,size,\nEly,1250.5,3,\nBath,-980.25,2,\ntown,price,size,\nYork,2100,4,\n",
     ] {
         assert_eq!(cells(&read(text).table), CLEAN, "{text}");
