@@ -16,7 +16,7 @@ pub use collinearity::{Inflation, condition_number, correlations, inflation};
 pub use durbin_watson::{DurbinWatson, Zone, bounds, durbin_watson};
 pub use influence::{Influence, dfbetas, influence};
 pub use normality::{envelope, jarque_bera, normal_score, shapiro_wilk};
-pub use reset::reset;
+pub use reset::{reset, squares};
 pub use serial::{autocorrelations, breusch_godfrey};
 pub use smoother::smooth;
 pub use terms::{Chow, TermTest, added_variable, chow, correlation_test, term_tests};

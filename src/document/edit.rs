@@ -24,6 +24,8 @@ pub enum Edit {
         block: Vec<Vec<String>>,
     },
     DeleteRows(Vec<RowId>),
+    /// Puts the rows in ascending order of a column, and numbers them afresh.
+    Arrange(String),
     AddColumn(String),
     DeleteColumn(String),
     Rename {
@@ -244,6 +246,13 @@ impl Edit {
                     table.positions().into_iter().filter(|&at| !gone.contains(&table.ids[at as usize])).collect();
                 table.columns.iter_mut().for_each(|column| column.values = column.values.at(&kept).into());
                 table.ids = Rc::new(kept.iter().map(|&at| table.ids[at as usize]).collect());
+            }
+            Self::Arrange(name) => {
+                let order: Vec<u32> = crate::numeric::sample::order(find(table, name)?.values.iter().copied())
+                    .into_iter()
+                    .map(|at| at as u32)
+                    .collect();
+                *table = Table::new(table.columns.iter().map(|column| column.with(column.values.at(&order))).collect());
             }
             Self::AddColumn(name) => add(table, Column::number(name, vec![f64::NAN; table.rows()]))?,
             Self::DeleteColumn(_) if table.columns.len() == 1 => {

@@ -83,7 +83,9 @@ pub async fn findings(inference: &Inference<'_>, order: Option<&[usize]>) -> Vec
 
 async fn linearity(model: &Model) -> Applies<Verdict> {
     const HEADLINE: &str = "The residuals follow a curve that the model misses.";
-    let curved = diagnose::reset(model, 3).await?;
+    let (reset, squares) = (diagnose::reset(model, 3).await?, diagnose::squares(model).await.ok());
+    // The second test speaks only when it is the clearer by far, so that it adds few false alarms.
+    let curved = squares.filter(|squares| squares.test.p < reset.test.p.min(STRONG_EVIDENCE) / 10.0).unwrap_or(reset);
     let share = 1.0 - (curved.fit.residual_length / model.fit.residual_length).powi(2);
     let size = format!("A curve would account for {} of what is left unexplained.", percent(share));
     Topic::Linearity.weighs("a missed curve", curved.test.p, share >= 0.05, HEADLINE, size)
@@ -160,7 +162,13 @@ async fn independence(inference: &Inference<'_>, order: Option<&[usize]>) -> App
         format!("{size}."),
     )?;
     match (verdict.tone, &inference.errors) {
-        (Tone::Caution, Errors::NeweyWest(_)) => {
+        (Tone::Caution, _) if model.has_lagged_response() => Ok(Verdict {
+            detail: format!(
+                "{size}. With a lagged response that biases the estimates, which no standard error repairs."
+            ),
+            ..verdict
+        }),
+        (Tone::Caution, Errors::NeweyWest(1..)) => {
             Ok(Verdict { tone: Tone::Neutral, detail: format!("{size}. Newey-West errors allow for that."), ..verdict })
         }
         (Tone::Caution, _) => Ok(Verdict { detail: format!("{size}, so the standard errors may mislead."), ..verdict }),
@@ -201,7 +209,8 @@ fn collinearity(model: &Model) -> Applies<Verdict> {
         return Topic::Collinearity.says(Tone::Calm, "No evidence of harmful collinearity.", detail);
     }
     let names = listed(high.iter().map(|family| model.design.term_label(family.term)));
-    let vif = brief(sample::range(high.iter().map(|family| family.per_column())).1);
+    let largest = sample::range(high.iter().map(|family| family.per_column())).1;
+    let (vif, times) = (brief(largest), display::trimmed(largest.sqrt(), 2));
     let headline = match high.len() {
         1 => format!("{names} is nearly a combination of the other predictors (VIF {vif})."),
         2 => format!("{names} move almost as one (VIF {vif})."),
@@ -210,7 +219,7 @@ fn collinearity(model: &Model) -> Applies<Verdict> {
     Topic::Collinearity.says(
         Tone::Caution,
         headline,
-        "The data can barely tell their separate effects apart, so each slope is imprecise.",
+        format!("Their separate effects are hard to tell apart: a standard error is up to {times} times what it would be with unrelated predictors."),
     )
 }
 
@@ -221,7 +230,7 @@ fn influential_rows(model: &Model) -> Applies<Verdict> {
     }
     let rows = || (0..model.fit.n).map(|i| (i, influence(model, i)));
     // The only row of a group always has leverage 1, and decides only that group's mean.
-    let has_groups = model.inputs().iter().any(|input| input.groups.is_some() || input.range == (0.0, 1.0));
+    let has_groups = model.inputs().iter().any(|input| input.groups.is_some());
     if let Some((i, _)) = rows().find(|(_, row)| row.leverage == 1.0).filter(|_| !has_groups) {
         let headline = format!("Row {} alone decides part of the fit.", model.row_id(i));
         return Topic::Influence.says(

@@ -7,5 +7,5 @@ mod words;
 
 pub use equation::{dependency, equation, restriction};
 pub use findings::{Topic, Verdict, findings};
-pub use response::{Transform, transform};
+pub use response::{Transform, elasticity, share_per_unit, transform};
 pub use words::{amount, effect, share_explained};

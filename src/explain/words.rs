@@ -15,8 +15,11 @@ pub fn amount(value: f64, column: &Column) -> String {
         "%" => format!("{size} percentage point{}", if one { "" } else { "s" }),
         sign @ ("$" | "C$" | "€" | "£") if value >= 0.0 => format!("{sign}{size}"),
         unit if one && unit.starts_with(|c: char| c.is_ascii_digit() || c == '$') => unit.into(),
-        unit if unit.contains(|c: char| c.is_ascii_digit()) => format!("{size} × {unit}"),
-        unit if one && unit.len() > 3 => format!("1 {}", unit.strip_suffix('s').unwrap_or(unit)),
+        unit if unit.starts_with(|c: char| c.is_ascii_digit() || c == '$') => format!("{size} × {unit}"),
+        unit if one => {
+            let (noun, rest) = unit.split_at(unit.find(' ').unwrap_or(unit.len()));
+            format!("1 {}{rest}", noun.strip_suffix('s').filter(|noun| noun.len() > 2).unwrap_or(noun))
+        }
         unit => format!("{size} {unit}"),
     }
 }
@@ -35,12 +38,14 @@ fn change(inference: &Inference, estimate: Estimate) -> String {
         format!("{size} {}", if value < 0.0 { "lower" } else { "higher" })
     };
     let interval = estimate.interval.map(|(low, high)| {
-        format!(
-            " ({} interval: {}{sign} to {}{sign})",
-            display::level(inference.level),
-            brief(convert(low)),
-            brief(convert(high))
-        )
+        let [low, high] = [low, high].map(convert);
+        let [from, to] = [low, high].map(|end| format!("{}{sign}", brief(end.abs())));
+        let span = match (low < 0.0, high < 0.0) {
+            (true, true) => format!("{to} to {from} lower"),
+            (true, false) => format!("from {from} lower to {to} higher"),
+            _ => format!("{from} to {to} higher"),
+        };
+        format!(" ({} interval: {span})", display::level(inference.level))
     });
     format!("{} is {} on average{}", column.phrase(), strong(difference), interval.unwrap_or_default())
 }

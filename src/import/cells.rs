@@ -21,7 +21,7 @@ pub fn is_no_value(text: &str) -> bool {
     const WORDS: [&str; 11] =
         ["na", "n.a", "nan", "nat", "nd", "n.d.", "null", "none", "missing", "no data", "not available"];
     is_missing(text)
-        || !text.chars().any(char::is_alphanumeric)
+        || (!text.chars().any(char::is_alphanumeric) && numbers::read(text).is_none())
         || WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 

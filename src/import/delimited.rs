@@ -1,10 +1,10 @@
 //! Text to records, and the choice of what separates the cells.
 
+use super::aligned::Aligned;
 use super::cells::{Look, look, tidy};
 use super::{Record, Refusal};
 use csv_core::ReadRecordResult;
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -17,13 +17,15 @@ pub enum Delimiter {
     Spaces,
     /// Two or more spaces, so that a cell may hold several words.
     Gaps,
+    /// Spaces that run down through every line, so that a cell may hold several words and be one space from the next.
+    Gutters,
     /// One column.
     None,
 }
 
 impl Delimiter {
-    pub const ALL: [Self; 7] =
-        [Self::Tab, Self::Semicolon, Self::Comma, Self::Pipe, Self::Spaces, Self::Gaps, Self::None];
+    pub const ALL: [Self; 8] =
+        [Self::Tab, Self::Semicolon, Self::Comma, Self::Pipe, Self::Spaces, Self::Gaps, Self::Gutters, Self::None];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -33,8 +35,13 @@ impl Delimiter {
             Self::Pipe => "vertical bars",
             Self::Spaces => "spaces",
             Self::Gaps => "two or more spaces",
+            Self::Gutters => "aligned columns",
             Self::None => "nothing",
         }
+    }
+
+    pub fn is_spaced(self) -> bool {
+        matches!(self, Self::Spaces | Self::Gaps | Self::Gutters)
     }
 
     fn byte(self) -> u8 {
@@ -44,7 +51,7 @@ impl Delimiter {
             Self::Comma => b',',
             Self::Pipe => b'|',
             // The unit separator, which text does not contain.
-            Self::Spaces | Self::Gaps | Self::None => 0x1f,
+            Self::Spaces | Self::Gaps | Self::Gutters | Self::None => 0x1f,
         }
     }
 
@@ -91,14 +98,15 @@ impl Delimiter {
         };
         let headed = rows.iter().take(if least == 1 { 1 } else { 20 }).any(is_header) && values > 0.0;
         let unsplit = |cell: &String| {
-            let comma = cell.contains(',') && matches!(self, Self::Spaces | Self::Gaps | Self::None);
+            let comma = cell.contains(',') && (self.is_spaced() || self == Self::None);
             look(cell) == Look::Word
                 && (comma
                     || cell.contains([';', '|'])
                     || cell.split(' ').filter(|part| look(part) == Look::Value).count() > 1)
         };
         let handicap = match self {
-            Self::Spaces | Self::Gaps if values == 0.0 => 1.0,
+            _ if self.is_spaced() && values == 0.0 => 1.0,
+            Self::Gutters => 0.16,
             Self::Spaces | Self::Gaps => 0.15,
             Self::None => 0.3,
             _ => 0.0,
@@ -158,7 +166,7 @@ const LONGEST_RECORD: usize = 1 << 24;
 impl Splitter {
     pub fn new(delimiter: Delimiter) -> Self {
         let mut builder = csv_core::ReaderBuilder::new();
-        builder.delimiter(delimiter.byte()).quoting(!matches!(delimiter, Delimiter::Spaces | Delimiter::Gaps));
+        builder.delimiter(delimiter.byte()).quoting(!delimiter.is_spaced());
         Self {
             delimiter,
             reader: builder.build(),
@@ -171,8 +179,10 @@ impl Splitter {
     }
 
     pub fn feed(&mut self, mut text: &[u8], sink: &mut impl Sink) -> Result<(), Refusal> {
-        let is_plain =
-            !matches!(self.delimiter, Delimiter::Spaces | Delimiter::Gaps) && memchr::memchr(b'"', text).is_none();
+        if self.delimiter == Delimiter::Gutters {
+            self.aligned.find_gutters(text);
+        }
+        let is_plain = !self.delimiter.is_spaced() && memchr::memchr(b'"', text).is_none();
         while !text.is_empty() {
             if self.line.is_none() {
                 while is_plain
@@ -196,7 +206,7 @@ impl Splitter {
                 ReadRecordResult::OutputEndsFull => self.ends.resize(2 * self.ends.len(), 0),
                 ReadRecordResult::Record => {
                     let mut fields = Fields { bytes: &self.bytes[..self.filled.0], ends: &self.ends[..self.filled.1] };
-                    if matches!(self.delimiter, Delimiter::Spaces | Delimiter::Gaps) {
+                    if self.delimiter.is_spaced() {
                         fields =
                             self.aligned.split(fields.bytes, if self.delimiter == Delimiter::Gaps { 2 } else { 1 });
                     }
@@ -216,55 +226,5 @@ impl Splitter {
     pub fn finish(mut self, sink: &mut impl Sink) -> Result<(), Refusal> {
         self.feed(b"\n", sink)?;
         self.line.map_or(Ok(()), |line| Err(self.unfinished(line)))
-    }
-}
-
-/// Splits at spaces. There an empty cell leaves no mark, so a short row's cells go under those of the row above.
-#[derive(Default)]
-struct Aligned {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-    /// Where the cells of the last full row of values stood.
-    above: Vec<Range<usize>>,
-}
-
-impl Aligned {
-    fn split(&mut self, line: &[u8], gap: usize) -> Fields<'_> {
-        let line = line.trim_ascii_end();
-        let mut cells: Vec<Range<usize>> = Vec::new();
-        let mut start = 0;
-        while start < line.len() {
-            start = line.len() - line[start..].trim_ascii_start().len();
-            let closing =
-                (line[start] == b'"').then(|| line[start + 1..].iter().position(|&byte| byte == b'"')).flatten();
-            let is_gap = |&at: &usize| line[at] == b'\t' || line[at..].starts_with(&b"  "[..gap]);
-            let end = (start + closing.unwrap_or(0)..line.len()).find(is_gap).unwrap_or(line.len());
-            cells.push(start..end);
-            start = end;
-        }
-        // Places count characters, since that is what lines up on screen.
-        let place = |at: usize| {
-            if line.is_ascii() { at } else { line[..at].iter().filter(|&&byte| byte & 0xc0 != 0x80).count() }
-        };
-        let places: Vec<Range<usize>> = cells.iter().map(|cell| place(cell.start)..place(cell.end)).collect();
-        let under =
-            |own: &Range<usize>| self.above.iter().position(|above| above.start == own.start || above.end == own.end);
-        let placed =
-            places.iter().map(under).collect::<Option<Vec<usize>>>().filter(|slots| slots.is_sorted_by(|a, b| a < b));
-        let slots = placed.filter(|_| cells.len() < self.above.len());
-        self.bytes.clear();
-        self.ends.clear();
-        for (at, cell) in cells.iter().enumerate() {
-            self.ends.resize(slots.as_ref().map_or(at, |slots| slots[at]), self.bytes.len());
-            let cell = &line[cell.clone()];
-            self.bytes.extend(cell.strip_prefix(b"\"").and_then(|cell| cell.strip_suffix(b"\"")).unwrap_or(cell));
-            self.ends.push(self.bytes.len());
-        }
-        if slots.is_some() {
-            self.ends.resize(self.above.len(), self.bytes.len());
-        } else {
-            self.above = places;
-        }
-        Fields { bytes: &self.bytes, ends: &self.ends }
     }
 }

@@ -3,6 +3,7 @@
 use super::cells::{Look, is_remark, is_total, look};
 use super::gathered::Gathered;
 use super::numbers::{self, Mark};
+use crate::numeric::sample;
 
 const MOST: usize = 40;
 
@@ -61,16 +62,29 @@ impl Foot<'_> {
     /// Labelled as a total, or unlabelled and equal to the sums above it.
     fn is_summary(&self, row: usize, cells: &[String]) -> bool {
         let Some(first) = cells.iter().position(|cell| look(cell) != Look::Blank) else { return false };
-        if is_total(&cells[first]) {
-            // "Average" may be one of a column's ordinary labels.
-            return !(row.saturating_sub(500)..row).any(|above| self.columns[first].text(above) == cells[first]);
-        }
         let number = |text: &str| numbers::read(text).map(|number| number.value(Mark::Point));
-        let sums_up = |(column, cell): (&Gathered, &String)| {
-            let value = |above: usize| {
-                Some(column.cells[above]).filter(|cell| !cell.is_nan()).or_else(|| number(&column.text(above)))
+        let above = |column: &Gathered| -> Vec<f64> {
+            (0..row)
+                .filter_map(|above| {
+                    Some(column.cells[above]).filter(|cell| !cell.is_nan()).or_else(|| number(&column.text(above)))
+                })
+                .collect()
+        };
+        if is_total(&cells[first]) {
+            // "Average" may be one of a column's ordinary labels: then it comes up again, or its numbers are no means.
+            let is_no_mean = |(column, cell): (&Gathered, &String)| {
+                let values = above(column);
+                Some((number(cell)? - sample::mean(&values)).abs() > 0.25 * sample::sd(&values)?)
             };
-            let (total, sum): (f64, f64) = (number(cell)?, (0..row).filter_map(value).sum());
+            let is_rating = cells[first].eq_ignore_ascii_case("average")
+                && (0..row).all(|above| look(&self.columns[first].text(above)) == Look::Word)
+                && self.columns[first].texts().len() <= row
+                && self.columns.iter().zip(cells).filter_map(is_no_mean).any(|differs| differs);
+            return !is_rating
+                && !(row.saturating_sub(500)..row).any(|above| self.columns[first].text(above) == cells[first]);
+        }
+        let sums_up = |(column, cell): (&Gathered, &String)| {
+            let (total, sum): (f64, f64) = (number(cell)?, above(column).iter().sum());
             Some(total != 0.0 && (total - sum).abs() <= 1e-6 * sum.abs())
         };
         let agreeing = || {

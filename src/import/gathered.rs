@@ -23,6 +23,8 @@ pub struct Seen {
     pub commas: usize,
     /// A cell that either makes sense of, with different results.
     pub ambiguous: Option<String>,
+    /// Whether a cell is a whole number of three digits.
+    pub hundreds: bool,
     pub units: Vec<&'static str>,
 }
 
@@ -34,9 +36,15 @@ impl Seen {
             None if self.ambiguous.is_none() && number.is_ambiguous() => self.ambiguous = Some(text.into()),
             None => {}
         }
+        self.hundreds |= !text.contains(['.', ',']) && (100.0..1000.0).contains(&number.value(Mark::Point).abs());
         if !self.units.contains(&number.unit) {
             self.units.push(number.unit);
         }
+    }
+
+    /// 1.200 beside 950 is more likely twelve hundred than a decimal.
+    pub fn suggests_thousands(&self) -> bool {
+        self.hundreds && self.mark().is_none() && self.ambiguous.as_ref().is_some_and(|text| text.contains('.'))
     }
 
     pub fn mark(&self) -> Option<Mark> {

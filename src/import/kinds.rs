@@ -25,26 +25,35 @@ pub struct Survey {
 pub struct Habits {
     pub mark: Mark,
     pub mark_given: bool,
+    /// Whether the point in 1.234 may well be a thousands mark.
+    pub doubts_points: bool,
     pub day_first: Option<bool>,
 }
 
-/// Numbers written with their unit count if it is always the same unit; kg among lb must stay as written.
-fn read_numbers(texts: &[(String, usize)]) -> Vec<Option<Number>> {
+/// Among plain numbers, one with a footnote mark counts. With none, those that all have the same unit count.
+fn read_numbers(texts: &[(String, usize)], has_plain: bool) -> Vec<Option<Number>> {
     let all =
         |read: fn(&str) -> Option<Number>| texts.iter().map(move |(text, cells)| read(text).filter(|_| *cells > 0));
-    let mut units = all(numbers::read_measured).flatten().map(|number| number.unit);
-    let (first, plain) = (units.next(), all(numbers::read).collect::<Vec<_>>());
-    if first.is_some() && plain.iter().all(Option::is_none) && units.all(|unit| Some(unit) == first) {
-        all(numbers::read_measured).collect()
-    } else {
-        plain
+    if has_plain || all(numbers::read).any(|number| number.is_some()) {
+        return all(|text| numbers::read(text).or_else(|| numbers::read_flagged(text))).collect();
     }
+    let mut units = all(numbers::read_measured).flatten().map(|number| number.unit);
+    let is_one_unit = units.next().is_some_and(|first| units.all(|unit| unit == first));
+    all(numbers::read_measured).map(|number| number.filter(|_| is_one_unit)).collect()
+}
+
+/// 2008-09, as a financial or school year is written.
+fn is_year_span(text: &str) -> bool {
+    let years = text.split_once(['-', '/']).filter(|(first, last)| (first.len(), last.len()) == (4, 2));
+    years
+        .and_then(|(first, last)| Some((first.parse::<u32>().ok()? + 1) % 100 == last.parse::<u32>().ok()?))
+        .unwrap_or(false)
 }
 
 impl Survey {
     pub fn new(gathered: Gathered, name: &str, choice: Option<KindChoice>) -> Self {
         let texts = gathered.texts();
-        let numbers = read_numbers(&texts);
+        let numbers = read_numbers(&texts, gathered.cells.iter().any(|cell| !cell.is_nan()));
         let seen = gathered.seen.clone();
         let mut survey = Self {
             gathered,
@@ -90,6 +99,9 @@ impl Survey {
         let (all, share) = (numbers + words, numbers as f64 / (numbers + words) as f64);
         let digits_as_date =
             |(text, ..): (&str, usize, bool)| text.len() == 8 && text < "22" && dates::read_digits(text).is_some();
+        if different_words > 1 && self.meaningful().all(|(text, ..)| is_year_span(text)) {
+            return KindChoice::Category;
+        }
         if dates > 0 && (10 * dates >= 9 * all || (dates + 1 == all && dates > 2)) {
             return KindChoice::Date;
         }
@@ -139,6 +151,7 @@ impl Survey {
                 };
                 let (levels, codes) = categorize(&self.texts.iter().map(label).collect::<Vec<_>>());
                 self.point_out_totals(name, notes);
+                self.point_out_numbers(name, notes);
                 (Kind::Category(levels.into()), codes)
             }
         };
@@ -169,6 +182,15 @@ impl Survey {
             .collect()
     }
 
+    /// Says why a column that is mostly numbers was read as labels.
+    fn point_out_numbers(&self, name: &str, notes: &mut Vec<Note>) {
+        let (numbers, words): (Vec<_>, Vec<_>) = self.meaningful().partition(|(_, _, is_number)| *is_number);
+        if !words.is_empty() && numbers.len() > words.len().max(5) {
+            let examples = listed(words.iter().map(|(text, ..)| format!("“{}”", shortened(text, 24))));
+            notes.push(Note::check(format!("{name} is mostly numbers, but was read as labels because of {examples}. The Data tab can change its kind.")));
+        }
+    }
+
     fn point_out_totals(&self, name: &str, notes: &mut Vec<Note>) {
         let marked: Vec<bool> = self
             .texts
@@ -190,12 +212,22 @@ impl Survey {
     /// Notes anything doubtful about how the numbers are written, and gives their unit.
     fn describe_numbers(&self, name: &str, habits: Habits, notes: &mut Vec<Note>) -> &'static str {
         let seen = &self.seen;
+        let is_flagged = |(text, cells): &&(String, usize)| *cells > 0 && numbers::read_flagged(text).is_some();
+        notes.extend(
+            self.texts
+                .iter()
+                .find(is_flagged)
+                .map(|(text, _)| Note::said(format!("In {name}, footnote marks as in “{text}” were dropped."))),
+        );
         if seen.points > 0 && seen.commas > 0 {
             notes.push(Note::check(format!(
                 "{name} has both decimal points and decimal commas. Each was read as a decimal mark."
             )));
         }
-        let doubtful = seen.ambiguous.as_ref().filter(|text| text.contains(',') || habits.mark == Mark::Comma);
+        let doubtful = seen
+            .ambiguous
+            .as_ref()
+            .filter(|text| text.contains(',') || habits.mark == Mark::Comma || habits.doubts_points);
         if let Some(text) = doubtful.filter(|_| seen.mark().is_none() && !habits.mark_given) {
             let value = numbers::read(text).map_or(f64::NAN, |number| number.value(habits.mark));
             notes.push(Note::check(format!(
@@ -254,7 +286,7 @@ impl Survey {
     }
 }
 
-const TYPED: Habits = Habits { mark: Mark::Point, mark_given: false, day_first: None };
+const TYPED: Habits = Habits { mark: Mark::Point, mark_given: false, doubts_points: false, day_first: None };
 
 /// A number typed into a cell. 1,234 could be read two ways, so it is none.
 pub fn read_number(text: &str) -> Option<f64> {

@@ -17,6 +17,8 @@ pub struct Layout {
     pub notes: Vec<Note>,
 }
 
+pub const NO_NAMES: &str = "No row of names was found, so the columns are called V1, V2 and so on.";
+
 /// Ties go to the larger.
 pub fn most_common(values: impl IntoIterator<Item = usize>) -> Option<usize> {
     let mut counts = HashMap::default();
@@ -102,7 +104,9 @@ impl<'a> Start<'a> {
             all > 5 && (4 * whole < all || own.len() > 5)
         };
         let dated = |cell: &str| numbers::read(cell).is_none();
-        let years = own.iter().all(|(_, cell)| is_year(cell)) && own.iter().any(|(at, _)| !self.years[*at]);
+        let years = own.iter().all(|(_, cell)| is_year(cell))
+            && own.iter().any(|(at, _)| !self.years[*at])
+            && self.are_headings(row, &own);
         let dates = own.iter().all(|(_, cell)| dated(cell))
             && self.rows.last().is_some_and(|last| own.len() > 1 && !values(last).iter().any(|(_, cell)| dated(cell)));
         let alone = own.len() == 1
@@ -110,6 +114,20 @@ impl<'a> Start<'a> {
             && row.line == self.rows[0].line
             && !self.valued.contains(&false);
         (years && !alone) || dates || (is_sequence(row) && fractions_below())
+    }
+
+    /// Whether numbers that could be years run like years, or else are unlike the values below them.
+    fn are_headings(&self, row: &Record, cells: &[(usize, &str)]) -> bool {
+        let value = |cell: &str| numbers::read(cell).map(|number| number.value(super::Mark::Point));
+        let is_usual = |&(at, cell): &(usize, &str)| {
+            let mut below =
+                self.rows.iter().filter(|other| other.line > row.line).filter_map(|other| value(other.cells.get(at)?));
+            below
+                .any(|other| value(cell).is_some_and(|own| other.fract() == 0.0 && (0.6..1.6).contains(&(other / own))))
+        };
+        let is_close =
+            |pair: &[(usize, &str)]| value(pair[0].1).zip(value(pair[1].1)).is_some_and(|(a, b)| (a - b).abs() <= 10.0);
+        (cells.len() > 1 && cells.windows(2).all(is_close)) || !cells.iter().all(is_usual)
     }
 
     /// Words and true values among the valued columns.
@@ -130,9 +148,14 @@ impl<'a> Start<'a> {
         let (words, values) = self.tally(row);
         let labels =
             row.cells.iter().zip(&self.valued).filter(|(cell, valued)| !**valued && look(cell) == Look::Word).count();
-        let units = self.valued_cells(row).all(|(_, cell)| is_unit(cell));
-        let only_signs = self.valued.contains(&true) && filled(row) + 1 >= self.width.max(2) && row.cells.iter().all(|cell| cell.is_empty() || is_unit(cell));
-        values == 0 && (only_signs || words > 0 && (labels == 0 || words > 1 || units))
+        let units = self
+            .valued_cells(row)
+            .all(|(_, cell)| is_unit(cell) && !matches!(cell.as_bytes(), [b'(', b'A'..=b'Z', b')']));
+        let words_differ = self.valued_cells(row).map(|(_, cell)| cell).collect::<HashSet<_>>().len() > 1;
+        let only_signs = self.valued.contains(&true)
+            && filled(row) + 1 >= self.width.max(2)
+            && row.cells.iter().all(|cell| cell.is_empty() || is_unit(cell));
+        values == 0 && (only_signs || words > 0 && (labels == 0 || words_differ || units))
     }
 
     /// The fullest row above the data. Of several, the last, unless it only gives units or years.
@@ -170,9 +193,14 @@ impl<'a> Start<'a> {
         let adds_to_names = |at: usize| {
             let row = self.rows[at];
             let units = row.cells.iter().filter(|cell| is_unit(cell) || is_year(cell)).count();
-            let repeats = row.cells.iter().collect::<HashSet<_>>().len() < row.cells.len();
+            let repeats = |row: &Record| row.cells.iter().collect::<HashSet<_>>().len() < row.cells.len();
             let follows = at > 0 && self.rows[at - 1].line + 1 == row.line && fullness(at - 1) == most;
-            follows && (2 * units >= filled(row) || repeats && units > 0 || !self.is_under_names(row))
+            let under_good_names = || most > 2 && !repeats(self.rows[at - 1]);
+            follows
+                && (2 * units >= filled(row)
+                    || repeats(row) && units > 0
+                    || under_good_names()
+                    || !self.is_under_names(row))
         };
         let Some(header) = above.into_iter().rfind(|&at| fullness(at) == most && !adds_to_names(at)) else {
             return Ok(None);
@@ -278,7 +306,7 @@ impl Layout {
             layout.header = Some(rows[header].clone());
         } else {
             width = rows.iter().map(|row| row.cells.len()).filter(|&cells| cells == width).max().unwrap_or(width);
-            layout.notes.push(Note::check("No row of names was found, so the columns are called V1, V2 and so on."));
+            layout.notes.push(Note::check(NO_NAMES));
         }
         let Some(row) = rows.get(first) else {
             return Err(Refusal("The file has column names but no rows of data.".into()));
@@ -291,8 +319,11 @@ impl Layout {
     }
 
     fn take_units(&mut self, row: &Record) {
-        for (unit, cell) in
-            self.units.iter_mut().zip(&row.cells).filter(|(_, cell)| !matches!(cell.as_str(), "" | "-" | "[-]"))
+        for (unit, cell) in self
+            .units
+            .iter_mut()
+            .zip(&row.cells)
+            .filter(|(_, cell)| !matches!(cell.as_str(), "" | "-" | "[-]") && !cell.starts_with('{'))
         {
             let cell = if cell.starts_with(['(', '[']) { cell.trim_matches(['(', ')', '[', ']']) } else { cell };
             *unit = if unit.is_empty() { cell.into() } else { format!("{unit}, {cell}") };

@@ -3,6 +3,7 @@
 //! Text is split into records (`delimited`) and a workbook gives its rows as records too. The first records settle
 //! where the table starts (`layout`), `sheet` gathers the rest, and each column's cells settle its kind (`kinds`).
 
+mod aligned;
 mod cells;
 mod dates;
 mod delimited;
@@ -12,6 +13,7 @@ mod kinds;
 mod layout;
 mod numbers;
 mod sheet;
+mod sideways;
 mod stata;
 mod text;
 mod workbook;

@@ -40,6 +40,18 @@ pub fn read_measured(text: &str) -> Option<Number> {
     Some(Number { unit, ..read(digits.trim()).filter(|number| number.unit.is_empty())? })
 }
 
+/// A number followed by a footnote mark or a statistics office's flag: 4.1*, 4.1[a], 4.1 p.
+pub fn read_flagged(text: &str) -> Option<Number> {
+    let starred = Some(text.trim_end_matches(['*', '†', '‡'])).filter(|rest| rest.len() < text.len());
+    let cited = || text.strip_suffix(']')?.split_once('[').map(|(rest, _)| rest);
+    let lettered = || {
+        text.rsplit_once(' ')
+            .filter(|(_, flag)| flag.len() <= 2 && flag.chars().all(|c| "bdepru()".contains(c)))
+            .map(|(rest, _)| rest)
+    };
+    read(starred.or_else(cited).or_else(lettered)?.trim())
+}
+
 impl Number {
     /// A cell that only one mark makes sense of is read with that one.
     pub fn value(&self, mark: Mark) -> f64 {
@@ -92,6 +104,14 @@ pub fn read(text: &str) -> Option<Number> {
     }
     // Excel's ways to keep digits as text.
     rest = rest.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).or(rest.strip_prefix('\'')).unwrap_or(rest);
+    // Accounting formats write zero as a dash beside the currency's sign.
+    if let Some(unit) = rest
+        .strip_suffix('-')
+        .or(rest.strip_prefix('-'))
+        .and_then(|sign| UNITS[1..].iter().find(|unit| **unit == sign.trim()))
+    {
+        return Some(Number { point: Some(0.0), comma: Some(0.0), unit });
+    }
     let (mut sign, mut unit) = (None, "");
     let is_edge = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
     while !(rest.starts_with(is_edge) && rest.ends_with(is_edge) && !rest.ends_with("kr.")) {

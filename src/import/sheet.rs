@@ -146,7 +146,7 @@ impl<'a> Sheet<'a> {
             return false;
         }
         // Between spaces, a short row that does not line up with the others could have its gap anywhere.
-        let spaced = matches!(self.delimiter, Some(Delimiter::Spaces | Delimiter::Gaps));
+        let spaced = self.delimiter.is_some_and(Delimiter::is_spaced);
         if (spaced && given < width) || fields.iter().skip(width).any(|cell| !cell.trim_ascii().is_empty()) {
             self.ragged.push(line);
             return false;
@@ -213,15 +213,23 @@ impl<'a> Sheet<'a> {
             .collect()
     }
 
-    /// With no proof in any column, 1,234 is a decimal only between semicolons, and 1.234 always is.
+    /// With no proof in any column, 1,234 is a decimal only between semicolons. 1.234 is one unless it stands among
+    /// whole hundreds, such as 950, in a file whose commas are free to be decimal marks.
     fn habits(&self, surveys: &[Survey]) -> Habits {
         let votes = |mark| surveys.iter().filter(|survey| survey.seen.mark() == Some(mark)).count();
         let overall = Seen { points: votes(Mark::Point), commas: votes(Mark::Comma), ..Seen::default() };
         let commas = surveys.iter().any(|survey| survey.seen.ambiguous.as_ref().is_some_and(|text| text.contains(',')));
-        let custom = if commas && self.delimiter == Some(Delimiter::Semicolon) { Mark::Comma } else { Mark::Point };
+        let (semicolons, thousands) = (
+            self.delimiter == Some(Delimiter::Semicolon),
+            surveys.iter().any(|survey| survey.seen.suggests_thousands()),
+        );
+        let is_continental =
+            (commas && semicolons) || (thousands && !commas && self.delimiter != Some(Delimiter::Comma));
+        let custom = if is_continental { Mark::Comma } else { Mark::Point };
         Habits {
             mark: self.options.decimal.or(overall.mark()).unwrap_or(custom),
             mark_given: self.options.decimal.is_some(),
+            doubts_points: overall.mark().is_none() && (semicolons || thousands),
             day_first: self.options.day_first,
         }
     }
@@ -310,7 +318,11 @@ impl<'a> Sheet<'a> {
                 continue;
             }
             let mut column = survey.column(&name, habits, &mut notes);
-            column.unit = if unit.is_empty() { column.unit } else { unit.clone() };
+            // A long line under a name, such as a survey's question, describes the column.
+            if !unit.is_empty() {
+                *if unit.chars().count() > 20 || unit.ends_with('?') { &mut column.label } else { &mut column.unit } =
+                    unit.clone();
+            }
             renamed.extend(
                 (self.layout.header.is_some() && !given.replace(' ', "").eq(&name.replace(' ', ""))).then_some(name),
             );
@@ -336,7 +348,14 @@ impl<'a> Sheet<'a> {
             footer: Some(footer),
             ..self.options.clone()
         };
-        let (table, first_line) = (Table::new(columns), self.layout.first_line);
+        let (mut table, first_line) = (Table::new(columns), self.layout.first_line);
+        if let Some(upright) =
+            super::sideways::upright(&table).filter(|_| self.layout.header.is_none() && self.options.header.is_none())
+        {
+            table = upright;
+            notes.retain(|note| note.text != super::layout::NO_NAMES);
+            notes.push(Note::check("Each line was read as a variable, with its name first."));
+        }
         Ok(Outcome::Read(Box::new(Import {
             table,
             notes,

@@ -30,7 +30,8 @@ impl Input {
         let summary = used.summary();
         let mut input =
             Self { expr: expr.clone(), groups: None, typical: summary.mean, range: (summary.min, summary.max), column };
-        if input.column.is_category() || model.design.groups_by(expr) {
+        let is_dummy = input.range == (0.0, 1.0) && used.iter().all(|x| x.fract() == 0.0);
+        if input.column.is_category() || is_dummy || model.design.groups_by(expr) {
             let sorted = sample::sorted(used.iter().copied().filter(|x| x.is_finite()).collect());
             let groups = || sorted.chunk_by(|a, b| a == b);
             input.typical = groups().rev().max_by_key(|group| group.len()).map_or(f64::NAN, |group| group[0]);

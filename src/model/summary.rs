@@ -30,8 +30,6 @@ pub struct Coefficient {
     pub estimate: Option<Estimate>,
     /// b·sd(x)/sd(y).
     pub standardized: Option<f64>,
-    /// b·x̄/ȳ.
-    pub elasticity: Option<f64>,
 }
 
 impl Fit {
@@ -91,11 +89,9 @@ impl Inference<'_> {
         let fit = &self.model.fit;
         let coefficient = |j: usize| {
             let slope = fit.estimates[j].filter(|_| !fit.intercept || j > 0);
-            let centred = fit.response_mean.abs() * (fit.n as f64).sqrt() <= 1e-12 * fit.response_spread;
             Coefficient {
                 estimate: self.coefficient(j),
                 standardized: slope.and_then(|b| finite(b * fit.spreads[j] / fit.response_spread)),
-                elasticity: slope.and_then(|b| finite(b * fit.means[j] / fit.response_mean)).filter(|_| !centred),
             }
         };
         (0..fit.estimates.len()).map(coefficient).collect()

@@ -1,8 +1,8 @@
 //! What every tab starts from: the data, and the model fitted to it.
 
-use crate::data::{Column, RowId, Table};
-use crate::document::{Change, Document, Settings, key};
-use crate::formula::{Cause, Mistake, Rows};
+use crate::data::{Column, Kind, RowId, Table};
+use crate::document::{Change, Document, Edit, Settings, key};
+use crate::formula::{Cause, Expr, Mistake, Rows, parse};
 use crate::import::Import;
 use crate::model::{Effort, Errors, Inference, Model};
 use crate::numeric::{display, sample};
@@ -91,6 +91,42 @@ impl<'a> Subject<'a> {
             .map_err(|mistake| Problem::in_text(mistake, formula, Change::Model))
     }
 
+    /// A lag shifts rows, so in rows that are out of time order it would not be the time before.
+    fn suits_lags(self, model: &Model) -> Result<(), Problem> {
+        let (table, formula) = (self.table, &model.design.formula);
+        let shifts = |expr: &Expr| !expr.find(&|part| matches!(part.as_call(), Some(("lag" | "diff", _)))).is_empty();
+        let is_shifted = |name: &str| {
+            table.column(name).and_then(|column| parse(column.formula.as_ref()?).ok()).is_some_and(|expr| shifts(&expr))
+        };
+        if !formula
+            .variables()
+            .into_iter()
+            .chain([&formula.response])
+            .any(|expr| shifts(expr) || expr.names().into_iter().any(is_shifted))
+        {
+            return Ok(());
+        }
+        let runs_backwards = |column: &&Column| column.kind == Kind::Date && column.values.iter().rev().is_sorted();
+        let clock =
+            self.document.time().map_or_else(|| table.columns.iter().find(runs_backwards), |name| table.column(name));
+        let Some(clock) = clock.filter(|clock| !clock.values.iter().filter(|time| !time.is_nan()).is_sorted()) else {
+            return Ok(());
+        };
+        let (order, excluded) = (sample::order(clock.values.iter().copied()), &self.document.excluded);
+        let renumbered =
+            (1..).zip(order).filter(|(_, was)| excluded.contains(&table.ids[*was])).map(|(id, _)| id).collect();
+        let changes = [
+            Change::Exclude(excluded.clone(), false),
+            Change::Edit(Edit::Arrange(clock.name.clone())),
+            Change::Exclude(renumbered, true),
+        ];
+        let message = format!(
+            "A lag or difference takes the row above, but the rows are not in order of {}. Sort them, or set the time order to the order of the rows.",
+            clock.name
+        );
+        Err(Problem { message, place: None, fix: Some(Action::new(format!("Sort by {}", clock.name), changes)) })
+    }
+
     /// The example's choice, or else a column of labels that are all different.
     pub fn naming_column(self) -> Option<&'a Column> {
         match self.document.example() {
@@ -125,6 +161,7 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(subject: Subject<'a>, model: &'a Model) -> Result<Self, Problem> {
+        subject.suits_lags(model)?;
         let time_order = match subject.document.time().map(|name| (name, subject.table.column(name))) {
             Some((key::ROW_ORDER, _)) => Some((0..model.fit.n).collect()),
             Some((_, Some(column))) => Some(sample::order(column.values.at(model.rows()))),

@@ -64,6 +64,36 @@ fn what_was_decided_is_said() {
 }
 
 #[test]
+fn tables_copied_from_books_and_other_programs() {
+    for (text, expected) in [
+        ("Stadt;Miete\nA;1.200\nB;950\nC;1.450\n", "Stadt|Miete / A|1200 / B|950 / C|1450"),
+        ("x,y\n1,1.200\n2,0.950\n3,1.450\n", "x|y / 1|1.2 / 2|0.95 / 3|1.45"),
+        (
+            "                   mpg cyl\nMazda RX4         21.0   6\nDatsun 710        22.8   4\nHornet Sportabout 18.7   8\n",
+            "row|mpg|cyl / Mazda RX4|21|6 / Datsun 710|22.8|4 / Hornet Sportabout|18.7|8",
+        ),
+        (
+            "State Income Rate\nNew York 52 4.1\nOhio 41 5.2\nNorth Dakota 44 2.2\n",
+            "State|Income|Rate / New York|52|4.1 / Ohio|41|5.2 / North Dakota|44|2.2",
+        ),
+        ("x 1 2 3 4 5\ny 2.1 3.9 6.2 7.8 10.1\n", "x|y / 1|2.1 / 2|3.9 / 3|6.2 / 4|7.8 / 5|10.1"),
+        ("# x y\n1 2\n2 4\n3 7\n", "x|y / 1|2 / 2|4 / 3|7"),
+        ("rent,sqft\n1950,2000\n1500,1600\n900,950\n", "rent|sqft / 1950|2000 / 1500|1600 / 900|950"),
+        ("name,x,y\nAnn,absent,absent\nBob,1,2\nCy,2,4\nDi,3,5\n", "name|x|y / Ann|| / Bob|1|2 / Cy|2|4 / Di|3|5"),
+        ("x,y\n1,4.1*\n2,5.4 p\n3,6[a]\n4,7\n", "x|y / 1|4.1 / 2|5.4 / 3|6 / 4|7"),
+        ("fy,y\n2008-09,1\n2009-10,2\n", "fy|y / 2008-09|1 / 2009-10|2"),
+        ("x,y\n1,\" $ 1,200.00 \"\n2,\" $ -   \"\n3,$5\n", "x|y / 1|1200 / 2|0 / 3|5"),
+        ("rating,x\nGood,5\nPoor,4\nGood,6\nAverage,2\n", "rating|x / Good|5 / Poor|4 / Good|6 / Average|2"),
+        (
+            "Q1,Q2,Q3\nYour age?,Your height?,Your weight?\n{a},{b},{c}\n20,170,60\n30,180,80\n",
+            "Q1|Q2|Q3 / 20|170|60 / 30|180|80",
+        ),
+    ] {
+        assert_eq!(cells(&read(text).table), expected, "{text}");
+    }
+}
+
+#[test]
 fn dates_in_common_spellings() {
     for date in [
         "2021-02-25",

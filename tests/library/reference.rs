@@ -82,6 +82,7 @@ fn tests_of_assumptions() {
         agrees("white", outcome(diagnose::white(model, VarianceTest::Predictors)));
         agrees("white_fitted", outcome(diagnose::white(model, VarianceTest::Fitted)));
         agrees("reset", (2..=4).flat_map(|highest| outcome(diagnose::reset(model, highest))).collect());
+        agrees("squares", outcome(diagnose::squares(model)));
         agrees(
             "godfrey",
             [1, 4].into_iter().flat_map(|lags| outcome(diagnose::breusch_godfrey(model, &order, lags))).collect(),
@@ -122,7 +123,6 @@ fn terms_and_their_sizes() {
         let inference = Inference::classical(model, 0.95);
         let (coefficients, terms) = (inference.coefficients(), diagnose::term_tests(&inference));
         agrees("standardized", coefficients.iter().filter_map(|b| b.standardized).collect());
-        agrees("elasticity", coefficients.iter().filter_map(|b| b.elasticity).collect());
         agrees(
             "sequential",
             terms

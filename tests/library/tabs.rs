@@ -79,6 +79,28 @@ fn restrictions() {
 }
 
 #[test]
+fn elasticities_respect_logs() {
+    let models = [
+        ("engel", "foodexp ~ income"),
+        ("sic33", "log(output) ~ log(labor) + log(capital)"),
+        ("cps1985", "log(wage) ~ education + gender"),
+        ("engel", "foodexp ~ log(income)"),
+    ];
+    shows(
+        "elasticities",
+        &models.map(|(id, model)| Screen::example(id, &[("tab", "test"), ("model", model)]).row("Elasticities", 0)[1]),
+    );
+}
+
+#[test]
+fn lags_refuse_rows_that_run_backwards() {
+    let file = "date,y\n2020-04-01,41\n2020-03-01,28\n2020-02-01,22\n2020-01-01,11\n";
+    let page = Screen::of(set(&opened(), &[("model", "diff(y) ~ 1")]), file).0;
+    let mended = Screen::of(page.document.with(page.problem.unwrap().fix.unwrap().changes), file);
+    assert_eq!(mended.row("Coefficients", 0)[0], 10.0);
+}
+
+#[test]
 fn chow() {
     for (key, id, settings) in [
         ("chow_groups", "cps1985", [("model", "wage ~ education"), ("split", "ethnicity"), ("split_at", "")]),

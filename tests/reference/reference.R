@@ -45,6 +45,7 @@ diagnosed_case <- function(id, model) {
     pagan_fitted = unname(unlist(ncvTest(fit)[c("ChiSquare", "p")])),
     white = n_r_squared(lm(e^2 ~ polym(scale(x), degree = 2, raw = TRUE))), white_fitted = n_r_squared(lm(e^2 ~ poly(hat, 2))),
     reset = lapply(2:4, function(highest) f_pair(anova(lm(y ~ x), lm(y ~ x + poly(hat, highest))))),
+    squares = f_pair(anova(lm(y ~ x), lm(y ~ x + I(scale(x)^2)))),
     godfrey = lapply(c(1, 4), function(order) pair(bgtest(fit, order = order))),
     watson = unname(dwtest(fit, exact = FALSE)$statistic),
     shapiro = pair(shapiro.test(e)), jarque_bera = c(jarque_bera, pchisq(jarque_bera, 2, lower.tail = FALSE)),
@@ -54,7 +55,7 @@ diagnosed_case <- function(id, model) {
     vif = unname(diag(solve(cor(x)))), gvif = unname(if (is.matrix(inflation)) inflation[, 1] else inflation),
     condition = kappa(apply(model.matrix(fit), 2, function(column) column / sqrt(sum(column^2))), exact = TRUE),
     correlations = unname(cor(x)[1, ]),
-    standardized = unname(coef(fit)[-1] * apply(x, 2, sd) / sd(y)), elasticity = unname(coef(fit)[-1] * colMeans(x) / mean(y)),
+    standardized = unname(coef(fit)[-1] * apply(x, 2, sd) / sd(y)),
     sequential = unname(as.matrix(head(anova(fit), -1)[, c(2, 4, 5)])),
     joint = unname(cbind(dropped$`F value`, dropped$`Pr(>F)`, dropped$`Sum of Sq` / dropped$RSS)[-1, ]),
     added = first(cbind(resid(lm(x[, 1] ~ x[, -1])), resid(lm(y ~ x[, -1])))),
@@ -124,6 +125,10 @@ shown <- function() {
     slope_by_number = combination(lm(wage ~ education * experience, cps), c(0, 1, 0, 10)),
     gap_by_group = combination(lm(wage ~ gender * union, cps), c(0, 1, 0, 1)),
     slope_of_log = combination(lm(foodexp ~ log(income), engel), c(0, 1 / median(engel$income))),
+    elasticities = unname(c(
+      coef(lm(foodexp ~ income, engel))[2] * mean(engel$income) / mean(engel$foodexp), coef(free)[2],
+      coef(wage)[2] * mean(cps$education), coef(lm(foodexp ~ log(income), engel))[2] / mean(engel$foodexp)
+    )),
     restricted = unname(c(coef(bound), 1 - coef(bound)[2], deviance(bound))), combination = combination(free, c(0, 1, 1)),
     chow_groups = f_pair(anova(lm(wage ~ education, cps), lm(wage ~ education * ethnicity, cps))),
     chow_break = f_pair(anova(lm(infl ~ unemp, example("us_macro")), lm(infl ~ unemp * (year >= 1984), example("us_macro")))),

@@ -64,7 +64,7 @@ fn invitation(session: Session) -> AnyView {
     let why =
         "An address holds your model and edits, but never the file itself. Open the same file and they all come back.";
     view! {
-        <div class="page invitation" hidden=move || session.busy.get()>
+        <div class="page invitation">
             <h1>{heading}</h1>
             <p>{move || awaited().map_or("Choose a file, drop one here, or paste cells.", |_| why)}</p>
             <div class="controls">
@@ -79,10 +79,12 @@ fn invitation(session: Session) -> AnyView {
 
 pub fn analyze() -> AnyView {
     let session = use_session();
-    let has_data =
-        Memo::new(move |_| session.page.read().document.source != Source::None && session.awaited.read().is_none());
+    let has_data = Memo::new(move |_| {
+        let has_data = session.page.read().document.source != Source::None && session.awaited.read().is_none();
+        (has_data || !session.busy.get()).then_some(has_data)
+    });
     view! {
-        <For each=move || [has_data.get()] key=|has| *has children=move |has| if has { workspace(session) } else { invitation(session) } />
+        <For each=move || has_data.get() key=|has| *has children=move |has| if has { workspace(session) } else { invitation(session) } />
         {status::refusal()}
         {status::progress()}
         {status::selection()}

@@ -20,7 +20,9 @@ fn by_size(values: impl Iterator<Item = Option<f64>>) -> Vec<usize> {
 /// The few rows with the largest Cook's distances.
 fn strongest(scene: &Scene) -> Vec<usize> {
     let mut rows: Vec<(f64, usize)> = Vec::new();
-    for (i, cooks) in (0..scene.model.fit.n).filter_map(|i| Some((i, influence(scene.model, i).cooks?))) {
+    // A row with leverage 1 has no distance, and more pull than any that has.
+    let pull = |row: Influence| row.cooks.or((row.leverage == 1.0).then_some(f64::INFINITY));
+    for (i, cooks) in (0..scene.model.fit.n).filter_map(|i| Some((i, pull(influence(scene.model, i))?))) {
         rows.insert(rows.partition_point(|other| other.0 >= cooks), (cooks, i));
         rows.truncate(3);
     }

@@ -106,12 +106,12 @@ pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
     let ((choice, plot), (highest, powers)) =
         (chosen_plot(scene), Control::pick(scene.settings(), "RESET adds", key::POWERS, &POWERS));
     let reset = diagnose::reset(scene.model, highest.parse().unwrap_or(3)).await;
-    let mut blocks = vec![
-        Block::Controls(vec![choice, powers]),
-        Block::plot(plot),
-        tests(TOPIC, [auxiliary_row("Ramsey’s RESET", &reset)]),
-    ];
+    let squares = diagnose::squares(scene.model).await;
+    let rows = std::iter::once(auxiliary_row("Ramsey’s RESET", &reset))
+        .chain(squares.is_ok().then(|| auxiliary_row("Squares of the predictors", &squares)));
+    let mut blocks = vec![Block::Controls(vec![choice, powers]), Block::plot(plot), tests(TOPIC, rows)];
     blocks.extend(working(scene, "reset", "RESET", &reset));
+    blocks.extend(working(scene, "squares", "the test of squares", &squares));
     let consequence =
         "predictions run too high in some places and too low in others, and one slope misdescribes the relation.";
     blocks.extend(remedy::advice(

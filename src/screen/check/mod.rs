@@ -41,7 +41,7 @@ fn test_row(name: &str, test: Applies<Test>) -> Row {
             [
                 Cell::number(statistic),
                 distribution.map_or(String::new(), |distribution| distribution.to_string()).into(),
-                Cell::p(p),
+                Cell::p(p).flag(p < 0.05),
             ],
         ),
         Err(because) => Row::remark(name, because),
@@ -89,15 +89,8 @@ fn with_smoother(mut plot: Plot, x: &[f64], y: &[f64]) -> Plot {
 }
 
 async fn card(scene: &Scene<'_>, topic: Topic) -> Card {
-    let verdict = topic.verdict(&scene.inference, scene.time_order.as_deref()).await;
-    let badge = match verdict.tone {
-        Tone::Calm => "Nothing found",
-        Tone::Caution => "Look at this",
-        Tone::Neutral if verdict.headline.is_empty() => "No verdict",
-        Tone::Neutral => "Worth knowing",
-    };
-    let (badge, mut blocks) = (Some((verdict.tone, badge.into())), vec![verdict_block(verdict)]);
-    blocks.extend(match topic {
+    let mut verdict = topic.verdict(&scene.inference, scene.time_order.as_deref()).await;
+    let mut blocks = match topic {
         Topic::Collinearity => collinearity::blocks(scene),
         _ if scene.model.has_residuals().is_err() => Vec::new(),
         Topic::Linearity => linearity::blocks(scene).await,
@@ -105,8 +98,29 @@ async fn card(scene: &Scene<'_>, topic: Topic) -> Card {
         Topic::Independence => independence::blocks(scene).await,
         Topic::Normality => normality::blocks(scene),
         Topic::Influence => influence::blocks(scene).await,
-    });
+    };
+    if let Some(test) = dissent(&blocks).filter(|_| verdict.tone == Tone::Calm) {
+        let detail = format!(
+            "One test, {test}, is below 0.05, though the main one is not. Let the plot decide whether it matters."
+        );
+        verdict = Verdict { tone: Tone::Neutral, headline: "The evidence is mixed.".into(), detail, ..verdict };
+    }
+    let badge = match verdict.tone {
+        Tone::Calm => "Nothing found",
+        Tone::Caution => "Look at this",
+        Tone::Neutral if verdict.headline.is_empty() => "No verdict",
+        Tone::Neutral => "Worth knowing",
+    };
+    let badge = Some((verdict.tone, badge.into()));
+    blocks.insert(0, verdict_block(verdict));
     Card { badge, ..Card::new(topic.id(), title(topic), blocks) }
+}
+
+/// The name of a test on show that rejects, which a calm verdict must not pass over.
+fn dissent(blocks: &[Block]) -> Option<&str> {
+    let tables = blocks.iter().filter_map(|block| if let Block::Grid(grid) = block { Some(grid) } else { None });
+    let mut rows = tables.filter(|grid| grid.name.starts_with("Tests of")).flat_map(|grid| &grid.rows);
+    rows.find(|row| row.cells.iter().any(|cell| cell.flagged))?.cells[0].text.split(',').next()
 }
 
 pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {

@@ -10,7 +10,7 @@ use super::Scene;
 use crate::data::Column;
 use crate::document::{Change, Edit, Saved, Tab, key};
 use crate::explain;
-use crate::model::{Errors, Model};
+use crate::model::{Covariance, Errors, Model};
 use crate::numeric::display::{self, listed};
 use crate::plot::Axis;
 use crate::view::{Action, Block, Card, Control, Height, Math, Tone, Width, strong};
@@ -156,6 +156,14 @@ fn remarks(scene: &Scene) -> Vec<Block> {
             "In a model, − takes a term out, and {term} was not in. To subtract one column from another, use I(a − b)."
         ))
     }));
+    if let (Errors::Clustered(_), Ok(covariance @ Covariance { df: ..9, .. })) =
+        (&scene.inference.errors, scene.inference.testable())
+    {
+        blocks.push(caution(format!(
+            "There are only {} clusters. Clustered errors need dozens to be trusted.",
+            covariance.df + 1
+        )));
+    }
     let mut small = Vec::new();
     if !design.dropped.is_empty() {
         small.push(format!(

@@ -1,6 +1,8 @@
 //! What each term adds, and how large each slope is.
 
 use crate::diagnose::{TermTest, correlation_test, term_tests};
+use crate::explain::elasticity;
+use crate::model::Input;
 use crate::numeric::{display, sample};
 use crate::screen::Scene;
 use crate::view::{Block, Card, Cell, Grid, Row};
@@ -56,18 +58,13 @@ pub fn whole_terms(scene: &Scene) -> Card {
 
 pub fn sizes(scene: &Scene) -> Card {
     let (model, coefficients, slopes) = (scene.model, scene.inference.coefficients(), scene.model.slopes());
-    let size = |&j: &usize| {
-        Row::new(
-            model.label(j),
-            [model.fit.estimates[j], coefficients[j].standardized, coefficients[j].elasticity].map(Cell::number),
-        )
+    let size =
+        |&j: &usize| Row::new(model.label(j), [model.fit.estimates[j], coefficients[j].standardized].map(Cell::number));
+    let head = ["Predictor".into(), "Estimate".into(), Cell::hinted("Standardized", "Beta: b × sd(x) / sd(y)")];
+    let elasticity = |(at, input): (usize, &Input)| {
+        Some(Row::new(input.name(), [input.typical, elasticity(&scene.inference, at)?].map(Cell::number)))
     };
-    let head = [
-        "Predictor".into(),
-        "Estimate".into(),
-        Cell::hinted("Standardized", "Beta: b × sd(x) / sd(y)"),
-        Cell::hinted("Elasticity at the means", "b × mean(x) / mean(y)"),
-    ];
+    let elasticities: Vec<Row> = model.inputs().iter().enumerate().filter_map(elasticity).collect();
     let response = model.response();
     let correlation = |column: usize| {
         let r = sample::correlation(&model.design.matrix.columns[column].at(model.rows()), &response);
@@ -76,12 +73,18 @@ pub fn sizes(scene: &Scene) -> Card {
             r.map(|r| correlation_test(r, model.fit.n, scene.inference.level)),
         )
     };
-    let about = "Standardized: standard deviations of the response for one of the predictor; hard to read for dummies, powers and interactions. \
-        Elasticity: percent of the response for 1% of the predictor, at the means of the columns as they enter the model. With logs on both sides, \
-        the estimate is itself the elasticity.";
-    let blocks = vec![
-        Grid::new("Standardized slopes and elasticities", head, slopes.iter().map(size)).into(),
-        Block::Aside(about.into()),
+    let mut blocks = vec![
+        Grid::new("Standardized slopes", head, slopes.iter().map(size)).into(),
+        Block::Aside("Standard deviations of the response for one of the predictor. Hard to read for dummies, powers and interactions.".into()),
+    ];
+    if !elasticities.is_empty() {
+        blocks.push(Grid::new("Elasticities", ["Variable", "Mean", "Elasticity at the means"], elasticities).into());
+        blocks.push(Block::Aside(
+            "Percent of the response for 1% of the variable, in their own units, whether or not the model takes logs."
+                .into(),
+        ));
+    }
+    blocks.extend([
         Block::Heading(format!("Each predictor’s own correlation with {}", model.design.response.name)),
         Grid::new(
             "Correlations with the response",
@@ -93,7 +96,7 @@ pub fn sizes(scene: &Scene) -> Card {
             "t has n − 2 = {} degrees of freedom. Rule of thumb: weak below 0.3, strong above 0.7.",
             display::count(model.fit.n.saturating_sub(2))
         )),
-    ];
+    ]);
     Card::new(
         "sizes",
         "Size of each slope",
