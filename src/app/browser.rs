@@ -6,12 +6,8 @@ use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, File, HtmlAnchorElement, ResizeObserver, Url};
 
-fn text_file(name: &str, text: &str) -> File {
+pub fn text_file(name: &str, text: &str) -> File {
     File::new_with_str_sequence(&Array::of1(&text.into()), name).expect("text makes a file")
-}
-
-pub fn pasted(text: &str) -> File {
-    text_file("Pasted data", text)
 }
 
 pub fn download(name: &str, text: &str) -> Result<(), JsValue> {

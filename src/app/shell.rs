@@ -20,6 +20,10 @@ pub struct Opener {
 impl Opener {
     pub fn open(self, file: File) {
         self.session.open_file(file);
+        self.show();
+    }
+
+    fn show(self) {
         self.route.maybe_update(|route| std::mem::replace(route, Route::Analyze) != Route::Analyze);
     }
 
@@ -32,7 +36,11 @@ impl Opener {
             .files()
             .and_then(|files| files.get(0))
             .filter(|file| text.is_none() || !file.type_().starts_with("image/"));
-        self.open(file.or_else(|| Some(crate::browser::pasted(&text?)))?);
+        match file {
+            Some(file) => self.session.open_file(file),
+            None => self.session.open_pasted(text?),
+        }
+        self.show();
         Some(())
     }
 }

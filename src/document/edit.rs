@@ -139,7 +139,7 @@ fn place(table: &mut Table, at: usize, cells: &[(String, f64)]) -> Outcome {
 }
 
 /// Writes texts into a column. An empty column takes its kind from them; any other must be able to hold them.
-fn write(column: &mut Column, cells: &[(usize, &str)]) -> Outcome {
+fn write(column: &mut Column, cells: &[(usize, &str)], ids: &[RowId]) -> Outcome {
     if column.values.summary().count == 0 && column.kind == Kind::Number {
         column.kind = convert("", cells.iter().map(|(_, text)| text.to_string()), None).kind;
     }
@@ -171,7 +171,7 @@ fn write(column: &mut Column, cells: &[(usize, &str)]) -> Outcome {
         };
         let (name, kind) = (&column.name, column.kind.name());
         values[at] = value.ok_or_else(|| {
-            format!("“{text}” is not a clear {kind}. Write it like {example}, or make {name} a category first.")
+            format!("Row {} was not changed: “{text}” is not a clear {kind}. Write it like {example}, or make {name} a category first.", ids[at])
         })?;
     }
     column.values = values.into();
@@ -188,7 +188,7 @@ fn type_block(table: &mut Table, row: RowId, column: &str, block: &[Vec<String>]
     for (offset, column) in table.columns[left..left + width].iter_mut().enumerate() {
         let cells: Vec<(usize, &str)> =
             (top..).zip(block).filter_map(|(at, row)| Some((at, row.get(offset)?.trim()))).collect();
-        write(typed_in(column)?, &cells)?;
+        write(typed_in(column)?, &cells, &table.ids)?;
     }
     Ok(())
 }

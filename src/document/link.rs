@@ -59,6 +59,11 @@ impl Link {
         self.parameters.iter().rfind(|(own, _)| own == key).map(|(_, value)| value.as_str())
     }
 
+    /// The example or file that it names.
+    pub fn data_name(&self) -> Option<&str> {
+        self.get("data").or(self.get("file"))
+    }
+
     fn json<T: serde::de::DeserializeOwned + Default>(&self, key: &str) -> Result<T, String> {
         let damaged = |_| format!("This link is damaged or cut short: its “{key}” cannot be read.");
         self.get(key).map_or_else(|| Ok(T::default()), |text| serde_json::from_str(text).map_err(damaged))

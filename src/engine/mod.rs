@@ -100,8 +100,10 @@ impl<F: Files> Engine<F> {
         let scenes: Vec<_> = scenes.collect();
         match fitted.document.example().and_then(|example| fitted.data.table.column(example.split.as_ref()?)) {
             Some(column) if !scenes.is_empty() => {
-                let pooled =
-                    Card { title: "All rows together".into(), ..screen::fit::result(scene, earlier.as_ref()).wide() };
+                let pooled = Card {
+                    title: "All rows together".into(),
+                    ..screen::fit::result(scene).with(earlier.as_ref().map(screen::fit::earlier_notice)).wide()
+                };
                 screen::fit::side_by_side(column, &scenes).into_iter().chain([pooled]).collect()
             }
             _ => screen::fit::cards(scene, earlier.as_ref()),

@@ -36,7 +36,7 @@ pub struct Store<F> {
     open: Option<(Source, Rc<Import>)>,
     tables: Recent<Vec<Edit>, Table>,
     models: Recent<(Document, Effort), Rc<Model>>,
-    listings: Recent<Document, Rc<Vec<u32>>>,
+    listings: Recent<(Document, usize), Rc<Vec<u32>>>,
 }
 
 /// The parts of a document that decide which rows there are, and the given settings.
@@ -121,7 +121,10 @@ impl<F: Files> Store<F> {
 
     /// The positions of the rows in the order that the Data tab lists them.
     pub fn listed(&mut self, subject: Subject) -> Rc<Vec<u32>> {
-        let key = essentials(subject.document, &[key::FILTER, key::SORT]);
+        let mut key = essentials(subject.document, &[key::FILTER, key::SORT]);
+        // Typing in a sorted column must not move the rows under the cursor.
+        key.edits.retain(|edit| !matches!(edit, Edit::Type { .. }));
+        let key = (key, subject.table.rows());
         self.listings.get(&key).unwrap_or_else(|| {
             let rows = Rc::new(screen::data::listed(subject));
             self.listings.put(key, rows.clone(), 1);

@@ -18,7 +18,12 @@ pub fn amount(value: f64, column: &Column) -> String {
         unit if unit.starts_with(|c: char| c.is_ascii_digit() || c == '$') => format!("{size} × {unit}"),
         unit if one => {
             let (noun, rest) = unit.split_at(unit.find(' ').unwrap_or(unit.len()));
-            format!("1 {}{rest}", noun.strip_suffix('s').filter(|noun| noun.len() > 2).unwrap_or(noun))
+            format!(
+                "1 {}{rest}",
+                noun.strip_suffix(if noun.ends_with("ches") { "es" } else { "s" })
+                    .filter(|noun| noun.len() > 2)
+                    .unwrap_or(noun)
+            )
         }
         unit => format!("{size} {unit}"),
     }

@@ -99,7 +99,7 @@ fn products(columns: &[DesignColumn], cells: &[Cells]) -> Vec<Product> {
 
 /// The response as numbers. Two labels become 0 and 1.
 fn numeric_response(expr: &Expr, column: Column, rows: &[u32]) -> Result<Column, Mistake> {
-    let Kind::Category(levels) = &column.kind else {
+    let Kind::Category(_) = &column.kind else {
         return Ok(if column.kind == Kind::Logical { Column { kind: Kind::Number, ..column } } else { column });
     };
     match present_levels(&column, rows).as_slice() {
@@ -107,8 +107,8 @@ fn numeric_response(expr: &Expr, column: Column, rows: &[u32]) -> Result<Column,
             let values = column.values.map(|code| if code.is_nan() { code } else { f64::from(code == *event as f64) });
             Ok(Column::number(format!("[{} = {label}]", column.name), values))
         }
-        _ => {
-            let labels = display::listed(levels.iter().map(|level| display::shortened(level, 24)));
+        levels => {
+            let labels = display::listed(levels.iter().map(|(_, level)| display::shortened(level, 24)));
             Err(Mistake::at(
                 &expr.span,
                 format!("The response must be numbers, or two labels, but {expr} holds {labels}."),

@@ -215,7 +215,11 @@ impl Parser {
     }
 
     fn missing_operator(&self) -> Mistake {
-        self.mistake("Something is missing before this, such as a + sign.")
+        let word = if let Token::Name(word) = self.peek() { word.to_lowercase() } else { String::new() };
+        match [("and", "&"), ("or", "|")].into_iter().find(|(own, _)| *own == word) {
+            Some((_, sign)) => self.mistake(&format!("Write {sign} for “{word}”.")).with_fix(Some(sign.into())),
+            None => self.mistake("Something is missing before this, such as a + sign."),
+        }
     }
 
     fn expression(&mut self, least: u8) -> Result<Expr, Mistake> {

@@ -228,7 +228,9 @@ impl Survey {
             .ambiguous
             .as_ref()
             .filter(|text| text.contains(',') || habits.mark == Mark::Comma || habits.doubts_points);
-        if let Some(text) = doubtful.filter(|_| seen.mark().is_none() && !habits.mark_given) {
+        if let Some(text) = doubtful.filter(|_| {
+            seen.mark().is_none() && !habits.mark_given && !(habits.mark == Mark::Point && seen.units == ["$"])
+        }) {
             let value = numbers::read(text).map_or(f64::NAN, |number| number.value(habits.mark));
             notes.push(Note::check(format!(
                 "In {name}, “{text}” could be read two ways. It was read as {}.",

@@ -113,7 +113,7 @@ impl<'a> Start<'a> {
             && self.valued_cells(row).count() == 1
             && row.line == self.rows[0].line
             && !self.valued.contains(&false);
-        (years && !alone) || dates || (is_sequence(row) && fractions_below())
+        (years && !alone) || dates || (is_sequence(row) && fractions_below() && self.rows.len() > 3)
     }
 
     /// Whether numbers that could be years run like years, or else are unlike the values below them.

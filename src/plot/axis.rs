@@ -114,6 +114,8 @@ impl Axis {
                 multiples(step).map(|days| (days, label(days))).collect()
             }
             Scale::Number | Scale::Whole => {
+                // One tick gives no scale, so a step that leaves only one gives way to the next finer.
+                let rough = if multiples(round_step(rough)).count() < 2 { 0.4 * round_step(rough) } else { rough };
                 let step = round_step(if self.scale == Scale::Whole { rough.max(1.0) } else { rough });
                 let label = |value: f64| match step {
                     _ if !(1e-4..=1e8).contains(&step) => {

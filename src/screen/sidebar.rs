@@ -224,10 +224,38 @@ pub fn options(subject: Subject) -> Vec<Block> {
     vec![Block::Controls(errors_controls(subject).into_iter().chain([level]).collect()), fold]
 }
 
+/// Offers to take names that were typed into a new sheet's first row.
+fn names_in_first_row(subject: Subject) -> Option<Block> {
+    let table = Some(subject.table).filter(|table| subject.document.source == Source::Blank && table.rows() > 1)?;
+    let is_number = |column: &Column, value: &f64| crate::import::read_number(&column.text(*value)).is_some();
+    let is_headed = |column: &&Column| {
+        column.is_category()
+            && !is_number(column, &column.values[0])
+            && column.values[1..].iter().any(|value| is_number(column, value))
+    };
+    table.columns.iter().find(is_headed)?;
+    let named = table
+        .columns
+        .iter()
+        .map(|column| (column, column.text(column.values[0])))
+        .filter(|(column, name)| column.is_category() && !name.is_empty() && *name != column.name);
+    let mut edits = vec![Edit::DeleteRows(vec![table.ids[0]])];
+    edits.extend(
+        table
+            .columns
+            .iter()
+            .filter(is_headed)
+            .map(|column| Edit::Kind { column: column.name.clone(), kind: crate::import::KindChoice::Number }),
+    );
+    edits.extend(named.map(|(column, name)| Edit::Rename { column: column.name.clone(), name }));
+    let action = Action::new("Use as names", edits.into_iter().map(Change::Edit));
+    Some(Block::Notice(Tone::Caution, "The first row holds words above numbers.".into(), vec![action]))
+}
+
 /// What was decided while reading the file. Doubts come first.
 pub fn notes(subject: Subject) -> Vec<Block> {
     let (import, table) = (subject.import, subject.table);
-    let mut blocks = Vec::new();
+    let mut blocks = Vec::from_iter(names_in_first_row(subject));
     for column in table
         .columns
         .iter()
@@ -274,6 +302,14 @@ pub fn notes(subject: Subject) -> Vec<Block> {
                 Action::new("See how it was read", [Change::tab(Tab::Data), Change::Fold("reading".into(), true)]);
             blocks.push(Block::Notice(Tone::Neutral, said.join(" "), vec![preview]));
         }
+    }
+    if blocks.len() > 2 {
+        let rest = blocks.split_off(1);
+        blocks.push(Block::Fold(
+            counted(rest.len(), "more note"),
+            "notes".into(),
+            subject.settings().is_open("notes").then_some(rest),
+        ));
     }
     blocks
 }

@@ -162,6 +162,8 @@ pub struct Sheet {
     pub columns: Vec<SheetColumn>,
     /// Each row's id, whether it is excluded, and its cells.
     pub rows: Vec<(RowId, bool, Vec<String>)>,
+    /// The position of the column whose settings are shown.
+    pub chosen: usize,
     /// The id of the first empty row below them.
     pub next_id: RowId,
     /// A name for one more column.

@@ -89,6 +89,11 @@ impl Card {
         Self { id: id.into(), title: title.into(), blocks, ..Self::default() }
     }
 
+    pub fn with(mut self, blocks: impl IntoIterator<Item = Block>) -> Self {
+        self.blocks.extend(blocks);
+        self
+    }
+
     pub fn sized(self, width: Width) -> Self {
         Self { width, ..self }
     }

@@ -3,7 +3,7 @@ import { expect, line, test } from './app.js';
 test('an exercise can be typed into a blank sheet', async ({ app, page }) => {
   await app.visit('#/');
   await page.getByRole('link', { name: 'Type in data' }).click();
-  await app.cell(0, 0).click();
+  await expect(app.sheet).toBeFocused();
   for (const [x, y] of [[1, 12], [2, 15], [3, 21], [4, 22]]) {
     await page.keyboard.type(`${x}`);
     await page.keyboard.press('Tab');
@@ -13,6 +13,23 @@ test('an exercise can be typed into a blank sheet', async ({ app, page }) => {
   await expect(app.cell(3, 1)).toHaveText('22');
   await app.tab('Fit');
   await expect(app.coefficients).toContainText('3.600');
+});
+
+test('names typed above the numbers can be taken as names', async ({ app, page }) => {
+  await app.analyze('data=blank&tab=data');
+  await app.cell(0, 0).click();
+  await page.keyboard.type('hours\n1\n2\n');
+  await app.button('Use as names').click();
+  await expect(page.getByRole('columnheader', { name: 'hours number' })).toBeVisible();
+});
+
+test('typing replaces a cell, and does not move sorted rows', async ({ app, page }) => {
+  await app.analyze('data=treasury&tab=data&sort=+year');
+  await app.cell(0, 0).click();
+  await page.keyboard.type('2000\n');
+  await app.settled();
+  await page.keyboard.type('2001\n');
+  await expect(page.locator('#cell-0-0, #cell-1-0, #cell-2-0')).toHaveText(['2000', '2001', '1982']);
 });
 
 test('cells are edited, pasted, sorted, filtered and deleted, and all is undone', async ({ app, page }) => {

@@ -14,10 +14,21 @@ test('a file opens by button, by drop and by paste', async ({ app, page }) => {
   await expect(app.coefficients).toContainText('3.500');
   await app.paste(page.locator('body'), 'x\ty\n1\t9\n2\t4\n3\t0\n');
   await expect(app.coefficients).toContainText('−4.500');
-  await app.button('Undo').click();
-  await expect(page.getByRole('heading', { level: 1 })).toHaveText('dropped.csv');
+  await expect(page).toHaveURL(/Pasted/);
+  await page.reload();
+  await expect(app.coefficients).toContainText('−4.500');
+});
+
+test('Undo and Back both return to an earlier file', async ({ app, page }) => {
+  await app.visit('#/');
+  for (const name of ['a.csv', 'b.csv']) {
+    await app.open(line(9), name);
+    await expect(page).toHaveURL(new RegExp(name));
+  }
   await page.goBack();
-  await expect(page.getByRole('heading', { level: 1 })).toContainText('you can touch');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('a.csv');
+  await app.button('Undo').click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('b.csv');
 });
 
 test('a bad file is named and changes nothing', async ({ app }) => {

@@ -106,7 +106,7 @@ test('the keyboard does what the pointer does', async ({ app, page }) => {
   await app.analyze('data=ten_points');
   await app.plot('picture').press('ArrowRight');
   await page.keyboard.press('Shift+ArrowUp');
-  await expect(app.card('result')).toContainText('Before your changes');
+  await expect(app.card('picture')).toContainText('Before your changes');
   await page.keyboard.press('Delete');
   await expect(app.card('result')).toContainText('9 of 10 rows');
   await page.keyboard.press('Enter');
@@ -128,7 +128,7 @@ test.describe('on a phone', () => {
     await expect(app.card('teaser').locator('.math')).not.toHaveText(before, { useInnerText: true });
     expect(await page.evaluate(() => scrollY)).toBe(scrolled);
     await page.getByRole('link', { name: 'Analyze this' }).click();
-    await expect(app.card('result')).toContainText('Before your changes');
+    await expect(app.card('picture')).toContainText('Before your changes');
   });
 });
 

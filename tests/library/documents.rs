@@ -129,7 +129,7 @@ fn a_new_file_keeps_the_model_only_if_it_has_the_columns() {
 #[test]
 fn a_moved_point_leaves_the_earlier_fit_in_view() {
     let moved = example("ten_points").with([Change::Edit(Edit::AddPoint(vec![("x".into(), 30.0), ("y".into(), 0.0)]))]);
-    Screen::of(moved.clone(), "").says("result", "n 11").says("result", "Before your changes");
+    Screen::of(moved.clone(), "").says("result", "n 11").says("picture", "Before your changes");
     assert_eq!(moved.with([Change::Reset]), example("ten_points"));
 }
 

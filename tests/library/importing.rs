@@ -77,6 +77,7 @@ fn tables_copied_from_books_and_other_programs() {
             "State|Income|Rate / New York|52|4.1 / Ohio|41|5.2 / North Dakota|44|2.2",
         ),
         ("x 1 2 3 4 5\ny 2.1 3.9 6.2 7.8 10.1\n", "x|y / 1|2.1 / 2|3.9 / 3|6.2 / 4|7.8 / 5|10.1"),
+        ("x,1,2,3,4,5,6\ny,2.1,3.9,6.2,7.8,9.5,1.5\n", "x|y / 1|2.1 / 2|3.9 / 3|6.2 / 4|7.8 / 5|9.5 / 6|1.5"),
         ("# x y\n1 2\n2 4\n3 7\n", "x|y / 1|2 / 2|4 / 3|7"),
         ("rent,sqft\n1950,2000\n1500,1600\n900,950\n", "rent|sqft / 1950|2000 / 1500|1600 / 900|950"),
         ("name,x,y\nAnn,absent,absent\nBob,1,2\nCy,2,4\nDi,3,5\n", "name|x|y / Ann|| / Bob|1|2 / Cy|2|4 / Di|3|5"),

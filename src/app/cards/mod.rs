@@ -123,10 +123,17 @@ fn card(card: Memo<Card>) -> AnyView {
             badge.clone().map(|(tone, text)| view! { <span class=format!("badge {}", tone_class(tone))>{text}</span> });
         (!title.is_empty()).then(|| view! { <header><h2>{title.clone()}</h2> {badge}</header> })
     };
-    let findings = (id == "result").then(
-        || view! { <div class="stack findings" class:waiting=session.dragging>{blocks(session.findings.into())}</div> },
-    );
-    view! { <section class=class data-card=id node_ref=node>{heading} {blocks(Signal::derive(move || card.read().blocks.clone()))} {findings}</section> }.into_any()
+    // Text that grows or shrinks must not move a plot under the finger that is dragging it.
+    let frozen = move || {
+        session.dragging.get().then(|| {
+            format!("height: {}px; overflow: hidden", node.get_untracked().map_or(0, |card| card.offset_height()))
+        })
+    };
+    // On a wide screen the findings stand under the result. On a narrow one they follow the plot, and so never push it.
+    let findings = (id == "picture").then(|| view! { <div class="stack findings major" class:waiting=session.dragging>{blocks(session.findings.into())}</div> });
+    let content = blocks(Signal::derive(move || card.read().blocks.clone()));
+    view! { <section class=class style=frozen data-card=id node_ref=node>{heading} {content}</section> {findings} }
+        .into_any()
 }
 
 /// The session's cards.

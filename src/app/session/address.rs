@@ -25,6 +25,11 @@ pub fn follow_address(session: Session) -> RwSignal<Route> {
         }
         if link.route == Route::Analyze { session.open_link(&link) } else { session.settle() }
     };
+    if let Some(text) = window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_string())
+    {
+        let file = session.keep_pasted(text);
+        session.files.write_value().push(file);
+    }
     read(&hash());
     window_event_listener(ev::hashchange, move |event| {
         read(event.new_url().split_once('#').map_or("", |(_, hash)| hash))
@@ -38,13 +43,13 @@ pub fn follow_address(session: Session) -> RwSignal<Route> {
             return;
         };
         let Ok(history) = window().history() else { return };
-        // Arriving from another page is a step that Back undoes. An address too long for the browser is left as it was.
-        let write = if Link::parse(&hash()).route == Route::Analyze {
-            web_sys::History::replace_state_with_url
-        } else {
-            web_sys::History::push_state_with_url
-        };
-        if write(&history, &JsValue::NULL, "", Some(&link)).is_ok() && hash() == link {
+        // Arriving from another page or other data is a step that Back undoes. An address too long to set stays as it was.
+        let (now, next) = (Link::parse(&hash()), Link::parse(&link));
+        let is_step = now.route != Route::Analyze || now.data_name().is_some_and(|name| Some(name) != next.data_name());
+        let write =
+            if is_step { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
+        let state = JsValue::from(session.pasted_text(&session.page.read().document));
+        if write(&history, &state, "", Some(&link)).is_ok() && hash() == link {
             resting.set(true);
             set_timeout(move || resting.set(false), REST);
         }

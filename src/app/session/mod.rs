@@ -9,7 +9,7 @@ mod remote;
 pub use address::follow_address;
 
 use leastwise::data::RowId;
-use leastwise::document::{Change, Document, History, Tab};
+use leastwise::document::{Change, Document, Edit, History, Tab};
 use leastwise::engine::{Ask, Page};
 use leastwise::view::{Block, Card};
 use leptos::prelude::*;
@@ -39,6 +39,7 @@ pub struct Session {
     work: StoredValue<asking::Work>,
     /// Every file opened in this visit, so that undo can go back to it. A file's serial is its place, from 1.
     files: StoredValue<Vec<web_sys::File>, LocalStorage>,
+    pasted: StoredValue<Option<String>>,
 }
 
 pub fn use_session() -> Session {
@@ -65,6 +66,7 @@ impl Session {
             dragging: Default::default(),
             work: StoredValue::new(asking::Work::new(ask)),
             files: StoredValue::new_local(Vec::new()),
+            pasted: Default::default(),
         };
         provide_context(session);
         session
@@ -79,7 +81,14 @@ impl Session {
     }
 
     pub fn change(self, changes: impl IntoIterator<Item = Change>) {
+        let (changes, refusal): (Vec<Change>, _) = (changes.into_iter().collect(), self.refusal.get_untracked());
+        self.work.write_value().new_data |= changes.iter().any(|change| matches!(change, Change::Reread(_)));
+        let is_typing = changes.iter().any(|change| matches!(change, Change::Edit(Edit::Type { .. })));
         self.go(self.document.with_untracked(|document| document.with(changes)), None);
+        // Someone typing a column of numbers is not looking, and must still learn that one was refused.
+        if is_typing {
+            self.refusal.set(refusal);
+        }
     }
 
     /// One step of a gesture, such as a keystroke or a part of a drag.

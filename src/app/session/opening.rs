@@ -5,6 +5,8 @@ use leastwise::document::{Document, FileId, Link, Source, examples, key};
 use leptos::prelude::*;
 use web_sys::File;
 
+const PASTED: &str = "Pasted data";
+
 fn is_named_by(file: &File, id: &FileId) -> bool {
     file.name() == id.name && file.size() as u64 == id.size
 }
@@ -31,6 +33,23 @@ impl Session {
             Document { source: Source::File(id, Default::default()), model, settings, ..Document::default() },
             None,
         );
+    }
+
+    pub fn open_pasted(self, text: String) {
+        self.open_file(self.keep_pasted(text));
+    }
+
+    /// Pasted text has no file to open again, so a short one is kept for the browser's history, which outlives a reload.
+    pub(super) fn keep_pasted(self, text: String) -> File {
+        let file = crate::browser::text_file(PASTED, &text);
+        self.pasted.set_value(Some(text).filter(|text| text.len() < 1_000_000));
+        file
+    }
+
+    /// The text to keep with a document's address.
+    pub(super) fn pasted_text(self, document: &Document) -> Option<String> {
+        let Source::File(id, _) = &document.source else { return None };
+        self.pasted.get_value().filter(|text| id.name == PASTED && id.size == text.len() as u64)
     }
 
     /// Matches a linked file with the latest of its name and size that was opened; the error is the document as it was.

@@ -57,6 +57,7 @@ fn sheet(subject: Subject, rows: &[u32], corner: (usize, usize)) -> Sheet {
         corner,
         columns: columns.iter().map(head).collect(),
         rows: rows[corner.0..].iter().take(WINDOW.0).map(row).collect(),
+        chosen: table.names().position(|name| name == subject.settings().get(key::COLUMN)).unwrap_or(0),
         next_id: table.next_id(),
         free_name: table.free_name("new"),
         in_order: sorting.is_none() && rows.len() == table.rows(),
@@ -121,7 +122,9 @@ fn new_column(subject: Subject, scene: Option<&Scene>) -> Card {
 
 pub fn cards(subject: Subject, scene: Option<&Scene>, rows: &[u32], corner: (usize, usize)) -> Vec<Card> {
     let hidden = subject.table.rows() - rows.len();
+    let start = "Type the first value, then Tab to go right or Enter to go down; or paste cells. Name the columns under Column settings.";
     let mut controls = vec![sidebar::filter_field(subject)];
+    controls.extend((subject.document.source == crate::document::Source::Blank).then(|| Control::Note(start.into())));
     controls.extend((hidden > 0).then(|| Control::Note(format!("{} hidden", display::counted(hidden, "row")))));
     let sheet =
         Card::new("sheet", "", vec![Block::Controls(controls), Block::Sheet(sheet(subject, rows, corner))]).wide();

@@ -89,25 +89,25 @@ pub fn card(subject: Subject) -> Option<Card> {
     };
     let content = || {
         let kinds = import.table.columns.iter().take(MOST_COLUMNS).map(kind).collect();
-        let edited = (!subject.document.edits.is_empty()).then(|| {
-            Block::Aside(
-                "Another sheet, separator or row of names starts afresh, without your edits. Undo brings them back."
-                    .into(),
-            )
-        });
-        let blocks = [
+        vec![
             Block::Controls(controls.into_iter().flatten().collect()),
             preview(subject),
             Block::Heading("Column kinds".into()),
             Block::Controls(kinds),
-        ];
-        edited.into_iter().chain(blocks).collect()
+        ]
     };
+    let is_at_risk =
+        !subject.document.edits.is_empty() && (import.sheets.len() > 1 || subject.settings().is_open("reading"));
+    let warning = is_at_risk.then(|| {
+        Block::Aside(
+            "Another sheet, separator or row of names starts afresh, without your edits. Undo brings them back.".into(),
+        )
+    });
     let fold = Block::Fold(
         "How the file was read".into(),
         "reading".into(),
         subject.settings().is_open("reading").then(content),
     );
     let sheet = sheet.filter(|_| import.sheets.len() > 1).map(|sheet| Block::Controls(vec![sheet]));
-    Some(Card::new("reading", "", sheet.into_iter().chain([fold]).collect()).wide())
+    Some(Card::new("reading", "", sheet.into_iter().chain([fold]).chain(warning).collect()).wide())
 }

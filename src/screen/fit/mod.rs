@@ -29,8 +29,8 @@ pub fn cards(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
         scene.settings().is_open("rows").then(|| tables::rows(scene, &fitted)),
     ));
     vec![
-        result(scene, earlier).sized(Width::Major),
-        picture(scene, earlier).sized(Width::Minor),
+        result(scene).sized(Width::Major),
+        picture(scene, earlier).with(earlier.map(earlier_notice)).sized(Width::Minor),
         Card::new("anova", "Analysis of variance", details).sized(Width::Major),
         Card::new("residuals", "Residuals against fitted values", residuals).sized(Width::Minor),
     ]
@@ -90,7 +90,7 @@ fn sentences(scene: &Scene, scatter: &Scatter) -> String {
     effect.into_iter().chain(explain::share_explained(scene.model)).collect::<Vec<_>>().join(" ")
 }
 
-pub fn result(scene: &Scene, earlier: Option<&Scene>) -> Card {
+pub fn result(scene: &Scene) -> Card {
     let model = scene.model;
     let mut blocks = vec![
         Block::Math(explain::equation(model, &model.fit.estimates)),
@@ -99,23 +99,18 @@ pub fn result(scene: &Scene, earlier: Option<&Scene>) -> Card {
         Block::Stats(tables::statistics(scene)),
     ];
     blocks.extend(remarks(scene));
-    if let Some(earlier) = earlier {
-        let estimates = earlier
-            .model
-            .fit
-            .kept
-            .iter()
-            .take(6)
-            .map(|&j| format!("{} {}", earlier.model.label(j), display::optional(earlier.model.fit.estimates[j])));
-        let r_squared = earlier.model.fit.r_squared().map(|share| format!("R² {}", display::share(share)));
-        let text = format!(
-            "{} {}.",
-            strong("Before your changes:"),
-            estimates.chain(r_squared).collect::<Vec<_>>().join(", ")
-        );
-        blocks.push(Block::Notice(Tone::Neutral, text, vec![Action::new("Reset points", [Change::Reset])]));
-    }
     Card::new("result", "", blocks)
+}
+
+/// The fit before points were moved, added or excluded, and the way back to it.
+pub fn earlier_notice(earlier: &Scene) -> Block {
+    let (model, fit) = (earlier.model, &earlier.model.fit);
+    let estimates =
+        fit.kept.iter().take(6).map(|&j| format!("{} {}", model.label(j), display::optional(fit.estimates[j])));
+    let r_squared = fit.r_squared().map(|share| format!("R² {}", display::share(share)));
+    let text =
+        format!("{} {}.", strong("Before your changes:"), estimates.chain(r_squared).collect::<Vec<_>>().join(", "));
+    Block::Notice(Tone::Neutral, text, vec![Action::new("Reset points", [Change::Reset])])
 }
 
 /// Everything that makes this fit other than it seems.
@@ -231,8 +226,9 @@ pub fn save_actions(scene: &Scene) -> [Action; 2] {
                 );
             }
             let (name, excluded) = (model.table.free_name(name), document.excluded.clone());
+            let choose = Change::set(key::COLUMN, &name);
             let save = Edit::Save { name, what, model: document.formula().into(), filter, excluded };
-            Action::new(label, [Change::Edit(save), Change::Model(pinned(scene)), Change::tab(Tab::Data)])
+            Action::new(label, [Change::Edit(save), Change::Model(pinned(scene)), Change::tab(Tab::Data), choose])
         },
     )
 }

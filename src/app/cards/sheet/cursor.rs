@@ -1,14 +1,15 @@
 //! Moving about the sheet and typing in it, as in a spreadsheet.
 
 use super::{CELL, MARGIN, SPARE_ROWS, Viewport};
-use crate::browser::{is_within, pasted};
+use crate::browser::is_within;
 use crate::session::Session;
 use leastwise::document::{Change, Edit};
 use leastwise::export::spreadsheet_text;
 use leastwise::import::read_block;
 use leptos::prelude::*;
 use std::ops::RangeInclusive;
-use web_sys::{ClipboardEvent, KeyboardEvent};
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, KeyboardEvent, MouseEvent, PointerEvent};
 
 type Place = (usize, usize);
 
@@ -61,11 +62,14 @@ impl Cursor {
         self.viewport.reveal(at);
     }
 
-    pub fn click(self, at: Place, extend: bool) {
-        if at == self.at.get() && !extend {
-            return self.edit(None);
+    /// A finger has no key to start typing with, so its second tap opens the cell, ready to be typed over.
+    pub fn click(self, at: Place, event: &MouseEvent) {
+        let is_touch = event.dyn_ref::<PointerEvent>().is_some_and(|event| event.pointer_type() == "touch");
+        if at == self.at.get() && (is_touch || event.detail() == 2) {
+            self.edit(None);
+            return self.input.get().filter(|_| is_touch).iter().for_each(|input| input.select());
         }
-        self.go(at, extend);
+        self.go(at, event.shift_key());
         self.home.set_value(at.1);
     }
 
@@ -143,9 +147,9 @@ impl Cursor {
             "PageUp" => Some((row.saturating_sub(page), column)),
             "PageDown" => Some((row + page, column)),
             "Enter" if editing => Some((row + 1, self.home.get_value())),
-            // Tab leaves the sheet unless a cell is being typed in.
-            "Tab" if editing && shift => Some((row, column.saturating_sub(1))),
-            "Tab" if editing => {
+            // At either end of a row Tab leaves the sheet, unless a cell is being typed in.
+            "Tab" if shift => (editing || column > 0).then_some((row, column.saturating_sub(1))),
+            "Tab" if editing || column + 1 < size.1 => {
                 Some(if column + 1 < size.1 { (row, column + 1) } else { (row + 1, self.home.get_value()) })
             }
             "Escape" if editing => Some((row, column)),
@@ -155,7 +159,7 @@ impl Cursor {
             (Some(to), _) => {
                 self.finish(key != "Escape");
                 self.viewport.node.get().map(|node| node.focus());
-                self.go(to, shift && !editing);
+                self.go(to, shift && !editing && key != "Tab");
                 if key != "Tab" {
                     self.home.set_value(self.at.get().1);
                 }
@@ -184,7 +188,7 @@ impl Cursor {
             && block.len() > 1
             && block[0].iter().any(|cell| cell.contains(char::is_alphabetic))
         {
-            return self.session.open_file(pasted(&text));
+            return self.session.open_pasted(text);
         }
         let (rows, columns) = self.block();
         self.write((*rows.start(), *columns.start()), block);

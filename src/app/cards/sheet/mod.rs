@@ -101,7 +101,7 @@ fn line(session: Session, viewport: Viewport, cursor: Cursor, row: usize) -> Any
         let at = (row, column);
         view! {
             <div role="gridcell" class=kind id=format!("cell-{row}-{column}") aria-selected=move || cursor.covers(at).to_string()
-                on:click=move |event| cursor.click(at, event.shift_key())>{sheet.text(at).to_string()}</div>
+                on:click=move |event| cursor.click(at, &event)>{sheet.text(at).to_string()}</div>
         }
     };
     let class = move || match id {
@@ -129,6 +129,16 @@ pub fn sheet(sheet: Signal<Sheet>) -> AnyView {
     Effect::new(move || {
         let (row, column) = viewport.first.get();
         untrack(|| session.scroll_to(((row / 16).saturating_sub(1) * 16, column.saturating_sub(2) / 2 * 2)));
+    });
+    node.on_load(move |node| _ = (sheet.read_untracked().size.0 == 0).then(|| node.focus()));
+    let chosen = Memo::new(move |_| sheet.read().chosen);
+    Effect::new(move |before: Option<()>| {
+        let column = chosen.get();
+        before.map_or((), |()| {
+            request_animation_frame(move || {
+                _ = (!room.is_disposed()).then(|| viewport.reveal((viewport.first.get().0, column)))
+            })
+        });
     });
     let extent = move || {
         let ((rows, columns), (width, height)) = (viewport.reach(), size.get());
