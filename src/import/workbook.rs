@@ -16,6 +16,11 @@ fn damaged(error: impl std::fmt::Display) -> Refusal {
     ))
 }
 
+/// A % in a cell's format shows 0.26 as 26%, unless it is quoted or escaped.
+fn scales_by_100(format: &str) -> bool {
+    format.split('"').step_by(2).any(|part| part.replace("\\%", "").contains('%'))
+}
+
 /// A sheet's filled rows, packed as text. Only filled cells take room, so one far-off cell cannot exhaust memory.
 #[derive(Default)]
 struct Packed {
@@ -68,8 +73,20 @@ impl Packed {
         if let Sheets::Xlsx(book) = book {
             let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
             let rows = reader.dimensions().end.0 as usize;
-            while let Some(cell) = reader.next_cell().map_err(damaged)? {
-                packed.add(cell.get_position(), &cell.get_value().clone().into())?;
+            let is_percent: Vec<bool> = reader
+                .styles()
+                .iter()
+                .map(|style| style.number_format.as_ref().is_some_and(|format| scales_by_100(&format.format_code)))
+                .collect();
+            while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
+                let value = match cell.get_value().clone().into() {
+                    // With an exponent, no mark can be taken for thousands.
+                    Data::Float(share) if is_percent.get(style) == Some(&true) => {
+                        Data::String(format!("{:.14e}%", 100.0 * share))
+                    }
+                    value => value,
+                };
+                packed.add(cell.get_position(), &value)?;
                 if packed.cells.len() % 20_000 == 1 {
                     pause("Reading", packed.rows.len(), rows.max(packed.rows.len())).await;
                 }

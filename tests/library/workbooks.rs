@@ -20,7 +20,10 @@ fn workbook() -> Result<Vec<u8>, XlsxError> {
             )?
             .write(row, 2, amount)?;
     }
-    book.add_worksheet().set_name("Costs")?.write_row_matrix(0, 0, [["a", "b"], ["1", "2"], ["3", "4"]])?;
+    book.add_worksheet()
+        .set_name("Costs")?
+        .write_row_matrix(0, 0, [["a", "b"], ["1", "2"], ["3", "4"]])?
+        .write_with_format(2, 1, 0.04, &Format::new().set_num_format("0%"))?;
     book.save_to_buffer()
 }
 

@@ -134,11 +134,11 @@ pub fn sheet(sheet: Signal<Sheet>) -> AnyView {
     let chosen = Memo::new(move |_| sheet.read().chosen);
     Effect::new(move |before: Option<()>| {
         let column = chosen.get();
-        before.map_or((), |()| {
+        if before.is_some() {
             request_animation_frame(move || {
-                _ = (!room.is_disposed()).then(|| viewport.reveal((viewport.first.get().0, column)))
-            })
-        });
+                _ = viewport.first.try_get_untracked().map(|first| viewport.reveal((first.0, column)))
+            });
+        }
     });
     let extent = move || {
         let ((rows, columns), (width, height)) = (viewport.reach(), size.get());
