@@ -20,6 +20,8 @@ pub mod view;
 
 pub mod explain;
 
+pub mod working;
+
 pub mod export;
 
 pub mod screen;

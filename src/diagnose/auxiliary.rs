@@ -9,6 +9,8 @@ pub struct Auxiliary {
     pub response: String,
     /// One for each coefficient.
     pub labels: Vec<String>,
+    pub y: Product,
+    pub columns: Vec<Product>,
     pub fit: Fit,
     pub test: Test,
 }
@@ -45,19 +47,16 @@ pub(super) fn standard_fitted(model: &Model) -> Applies<Product> {
     Ok(model.spread(fitted.iter().map(|value| value / scale).collect()).into())
 }
 
-pub(super) async fn regress(
-    model: &Model,
-    intercept: bool,
-    columns: Columns,
-    y: &Product,
-) -> Applies<(Vec<String>, Fit)> {
+/// Fits a named response on the columns, and makes `test` of that fit.
+pub(super) async fn regress(model: &Model, intercept: bool, columns: Columns, (response, y): (&str, Product), test: impl FnOnce(&Fit) -> Applies<Test>) -> Applies<Auxiliary> {
     model.has_residuals()?;
     let (labels, columns): (Vec<String>, Vec<Product>) = columns.into_iter().unzip();
-    let fit = Fit::new(&model.design.matrix.with(columns), intercept, y, Effort::Quick).await?;
+    let fit = Fit::new(&model.design.matrix.with(columns.clone()), intercept, &y, Effort::Quick).await?;
     if fit.df() == 0 {
         return because("There are too few rows for the second regression that this test needs.");
     }
-    Ok((intercept.then(|| "Intercept".into()).into_iter().chain(labels).collect(), fit))
+    let labels = intercept.then(|| "Intercept".into()).into_iter().chain(labels).collect();
+    Ok(Auxiliary { response: response.into(), labels, y, columns, test: test(&fit)?, fit })
 }
 
 /// The Lagrange multiplier form, n·R², with this many degrees of freedom.

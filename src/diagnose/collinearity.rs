@@ -71,11 +71,16 @@ pub fn inflation(model: &Model, apart: bool) -> Applies<Vec<Inflation>> {
 
 /// Belsley's: the largest singular value over the smallest, with every column, the constant too, scaled to length 1.
 pub fn condition_number(model: &Model) -> Option<f64> {
+    singular_range(model).and_then(|(least, most)| finite(most / least))
+}
+
+/// The smallest and the largest of those singular values.
+pub fn singular_range(model: &Model) -> Option<(f64, f64)> {
     let fit = &model.fit;
     let length = |j: usize| fit.spreads[j].hypot(fit.means[j] * (fit.n as f64).sqrt());
     let inverse = DMatrix::from_fn(fit.rank(), fit.rank(), |i, j| fit.weights[i][j] * length(fit.kept[i]));
     let root = inverse.solve_upper_triangular(&DMatrix::identity(fit.rank(), fit.rank()))?;
     let largest =
         |matrix: DMatrix<f64>| matrix.try_svd(false, false, f64::EPSILON, 100_000).map(|svd| svd.singular_values.max());
-    (fit.rank() > 0).then(|| finite(largest(root)? * largest(inverse)?))?
+    (fit.rank() > 0).then(|| Some((1.0 / largest(inverse)?, largest(root)?)))?
 }

@@ -12,10 +12,10 @@ mod terms;
 mod variance;
 
 pub use auxiliary::Auxiliary;
-pub use collinearity::{Inflation, condition_number, correlations, inflation};
+pub use collinearity::{Inflation, condition_number, correlations, inflation, singular_range};
 pub use durbin_watson::{DurbinWatson, Zone, bounds, durbin_watson};
 pub use influence::{Influence, dfbetas, influence};
-pub use normality::{envelope, jarque_bera, normal_score, shapiro_wilk};
+pub use normality::{envelope, jarque_bera, normal_score, royston_weights, shapiro_wilk};
 pub use reset::{reset, squares};
 pub use serial::{autocorrelations, breusch_godfrey};
 pub use smoother::smooth;

@@ -58,7 +58,7 @@ pub fn shapiro_wilk(model: &Model) -> Applies<Test> {
 }
 
 /// Blom's scores scaled to length 1, with the outermost one or two corrected.
-fn royston_weights(n: usize) -> Vec<f64> {
+pub fn royston_weights(n: usize) -> Vec<f64> {
     const CORRECTIONS: [[f64; 6]; 2] = [
         [0.0, 0.221157, -0.147981, -2.07119, 4.434685, -2.706056],
         [0.0, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633],

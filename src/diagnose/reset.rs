@@ -1,7 +1,7 @@
 //! Do powers of the fitted values (Ramsey's RESET), or squares of the predictors, add anything?
 
 use super::auxiliary::{Auxiliary, Columns, predictors, regress, standard_fitted};
-use crate::model::{Model, Test};
+use crate::model::{Fit, Model, Test};
 use crate::numeric::{Applies, Distribution, because, display, finite, norm, sample};
 
 /// The F test of the powers from 2 to `highest`.
@@ -42,16 +42,17 @@ pub async fn squares(model: &Model) -> Applies<Auxiliary> {
 
 /// The F test of the columns that follow the model's own.
 async fn gain_from(model: &Model, columns: Columns) -> Applies<Auxiliary> {
-    let response = model.design.response.values.clone().into();
-    let (labels, fit) = regress(model, model.fit.intercept, columns, &response).await?;
-    let added = fit.rank().saturating_sub(model.fit.rank());
-    if added == 0 {
-        return because("The model already has a separate mean for each group, so there is no curve for it to miss.");
-    }
-    let gain = norm(&fit.effects[fit.rank() - added..]);
-    let Some(f) = fit.sigma().and_then(|sigma| finite((gain / sigma).powi(2) / added as f64)) else {
-        return because("With the powers added the fit is exact: the data lies on a curve.");
+    let test = |fit: &Fit| {
+        let added = fit.rank().saturating_sub(model.fit.rank());
+        if added == 0 {
+            return because("The model already has a separate mean for each group, so there is no curve for it to miss.");
+        }
+        let gain = norm(&fit.effects[fit.rank() - added..]);
+        match fit.sigma().and_then(|sigma| finite((gain / sigma).powi(2) / added as f64)) {
+            Some(f) => Ok(Test::upper(f, Distribution::F(added as f64, fit.df() as f64))),
+            None => because("With the powers added the fit is exact: the data lies on a curve."),
+        }
     };
-    let test = Test::upper(f, Distribution::F(added as f64, fit.df() as f64));
-    Ok(Auxiliary { response: model.design.response.name.clone(), labels, fit, test })
+    let response = &model.design.response;
+    regress(model, model.fit.intercept, columns, (&response.name, response.values.clone().into()), test).await
 }

@@ -16,8 +16,7 @@ pub async fn breusch_godfrey(model: &Model, order: &[usize], lags: usize) -> App
         order.iter().zip(&order[lag..]).for_each(|(&before, &now)| earlier[now] = residuals[before]);
         columns.push((format!("residual, {lag} earlier"), model.spread(earlier).into()));
     }
-    let (labels, fit) = regress(model, model.fit.intercept, columns, &model.spread(residuals).into()).await?;
-    Ok(Auxiliary { response: "residual".into(), labels, test: n_r_squared(&fit, lags)?, fit })
+    regress(model, model.fit.intercept, columns, ("residual", model.spread(residuals).into()), |fit| n_r_squared(fit, lags)).await
 }
 
 /// The residuals' correlation with themselves at lags 1 to `lags`, as R's `acf`.

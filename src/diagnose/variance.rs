@@ -2,7 +2,7 @@
 
 use super::auxiliary::{Auxiliary, Columns, n_r_squared, predictors, regress, safe_residuals, standard_fitted};
 use crate::formula::{MAX_COLUMNS, Product};
-use crate::model::{Model, Test};
+use crate::model::{Fit, Model, Test};
 use crate::numeric::{Applies, Distribution, because, norm, sample};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,17 +19,12 @@ const FITTED: &str = "fitted value (standardized)";
 
 async fn on_squares(model: &Model, columns: Columns, assume_normal: bool) -> Applies<Auxiliary> {
     let squares = model.spread(safe_residuals(model).iter().map(|e| e * e).collect());
-    let (labels, fit) = regress(model, true, columns, &squares.into()).await?;
-    let df = fit.rank() - 1;
-    let mut test = n_r_squared(&fit, df)?;
-    if assume_normal {
+    let test = |fit: &Fit| match n_r_squared(fit, fit.rank() - 1)? {
         // Half the explained sum of squares of e²/(SSE/n).
-        test = Test::upper(
-            (fit.explained_length() / fit.response_mean).powi(2) / 2.0,
-            Distribution::ChiSquared(df as f64),
-        );
-    }
-    Ok(Auxiliary { response: "squared residual".into(), labels, fit, test })
+        _ if assume_normal => Ok(Test::upper((fit.explained_length() / fit.response_mean).powi(2) / 2.0, Distribution::ChiSquared(fit.rank() as f64 - 1.0))),
+        test => Ok(test),
+    };
+    regress(model, true, columns, ("squared residual", squares.into()), test).await
 }
 
 pub async fn breusch_pagan(model: &Model, form: VarianceTest) -> Applies<Auxiliary> {

@@ -20,7 +20,8 @@ pub mod key {
         TERM = "term", PAGE = "page", ORDER = "order", SORT = "sort", AGAINST = "against", SHAPE = "shape",
         POWERS = "powers", VARIANCE = "variance", LAGS = "lags", SERIAL = "serial", WITHOUT = "without",
         NULL = "null", TAIL = "tail", ALPHA = "alpha", DRAWS = "draws", SEED = "seed", SPLIT = "split",
-        SPLIT_AT = "split_at", CURVE = "curve", DF = "df", DF2 = "df2", FIND = "find", GIVEN = "given", AREA = "area", SIDE = "side",
+        SPLIT_AT = "split_at", CURVE = "curve", DF = "df", DF2 = "df2", FIND = "find", GIVEN = "given", AREA = "area", NOTATION = "notation", K = "k", LAYOUT = "layout", INTEREST = "interest", WAS = "was",
+        EXERCISE = "exercise", SECTIONS = "sections", LANGUAGE = "language", SIDE = "side",
         CASES = "cases", AT_VALUES = "at", TURN = "turn", VARIABLE = "variable", BY = "by", METHOD = "method",
         BEFORE = "before", FOCUS = "focus", COLUMN = "column", NAME = "name", EXPRESSION = "expression",
     );

@@ -243,6 +243,14 @@ impl Design {
         Ok(Matrix { columns: products(&self.columns, &all), rows: Rc::new(rows) })
     }
 
+    /// The level that a category's indicator is compared with: its first, unless that has a column too.
+    pub fn reference_of(&self, part: &Part) -> Option<&str> {
+        let (_, first) = self.variables[part.variable].levels.as_ref()?.first()?;
+        let own = self.columns.iter().find(|column| column.parts.contains(part))?.term;
+        let mut parts = self.columns.iter().filter(|column| column.term == own).flat_map(|column| &column.parts);
+        (!parts.any(|other| other.variable == part.variable && other.level.as_ref() == Some(first))).then_some(first)
+    }
+
     /// Whether the model treats this input as a set of groups.
     pub fn groups_by(&self, input: &Expr) -> bool {
         self.variables.iter().any(|variable| variable.levels.is_some() && grouped(&variable.expr) == input)

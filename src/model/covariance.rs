@@ -169,6 +169,11 @@ impl Covariance {
         self.middle.as_ref().map_or_else(|| u.to_vec(), |middle| middle.iter().map(|row| dot(row, u)).collect())
     }
 
+    /// The covariance of u·Q′y and v·Q′y.
+    pub fn between(&self, u: &[f64], v: &[f64]) -> f64 {
+        self.sigma * dot(u, &self.apply(v)) * self.sigma
+    }
+
     pub fn is_classical(&self) -> bool {
         self.middle.is_none()
     }

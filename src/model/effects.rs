@@ -31,13 +31,18 @@ impl Inference<'_> {
         Some(self.contrast(&[(1.0, &after), (-1.0, &before)]))
     }
 
-    /// The derivative at a case, by a central difference: exact up to squares, and good to about eight digits otherwise.
-    pub fn slope(&self, case: &Case, input: usize) -> Option<Estimate> {
+    /// The values on either side of a case between which its slope is taken.
+    pub fn slope_span(&self, case: &Case, input: usize) -> [f64; 2] {
         let ((low, high), x) = (self.model.inputs()[input].range, case[input]);
         // A log or a root bends on the scale of x itself.
         let step = 1e-4 * if low > 0.0 && x > 0.0 { x.min(high - low) } else { high - low };
-        let [before, after] = self.along(case, input, [x - step, x + step])?;
-        let run = (x + step) - (x - step);
+        [x - step, x + step]
+    }
+
+    /// The derivative at a case, by a central difference: exact up to squares, and good to about eight digits otherwise.
+    pub fn slope(&self, case: &Case, input: usize) -> Option<Estimate> {
+        let [from, to] = self.slope_span(case, input);
+        let ([before, after], run) = (self.along(case, input, [from, to])?, to - from);
         (run > 0.0).then(|| self.contrast(&[(1.0 / run, &after), (-1.0 / run, &before)]))
     }
 

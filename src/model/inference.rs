@@ -108,6 +108,11 @@ impl<'a> Inference<'a> {
         Some(self.estimate(self.model.fit.estimates[coefficient]?, self.model.fit.weights_of(coefficient)?))
     }
 
+    /// The covariance of two coefficients.
+    pub fn between(&self, j: usize, k: usize) -> Option<f64> {
+        finite(self.covariance.as_ref().ok()?.between(self.model.fit.weights_of(j)?, self.model.fit.weights_of(k)?))
+    }
+
     /// F = d′V⁻¹d / q for q independent hypotheses, each given as its whitened row and its gap d.
     pub fn wald(&self, hypotheses: Vec<(Vec<f64>, f64)>) -> Applies<Test> {
         let covariance = self.testable()?;

@@ -60,6 +60,12 @@ impl Model {
         self.inputs().iter().map(|input| input.typical).collect()
     }
 
+    /// A case's value in the column of each coefficient.
+    pub fn design_row(&self, case: &Case) -> Option<Vec<f64>> {
+        let matrix = self.encode(std::slice::from_ref(case)).ok().filter(|matrix| !matrix.rows.is_empty())?;
+        Some(self.fit.intercept.then_some(1.0).into_iter().chain(matrix.row(0)).collect())
+    }
+
     pub(super) fn encode(&self, cases: &[Case]) -> Result<Matrix, Mistake> {
         let column =
             |(at, input): (usize, &Input)| input.column.with(cases.iter().map(|case| case[at]).collect::<Vec<_>>());

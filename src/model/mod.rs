@@ -7,6 +7,7 @@ mod inference;
 mod inputs;
 mod least_squares;
 mod restriction;
+mod second;
 mod summary;
 
 pub use bootstrap::{Resampled, bootstrap, permute};
@@ -92,6 +93,21 @@ impl Model {
             });
             leverage.iter().map(|&h| if h > 1.0 - 1e-10 { 1.0 } else { h }).collect()
         })
+    }
+
+    /// A table row's value in the column of each coefficient.
+    pub fn design_row_of(&self, position: u32) -> Vec<f64> {
+        self.fit.intercept.then_some(1.0).into_iter().chain(self.design.matrix.row(position)).collect()
+    }
+
+    /// The whitened coordinates of the i-th row used.
+    pub fn whitened_row(&self, i: usize) -> Vec<f64> {
+        self.fit.whiten(&crate::formula::Matrix { rows: vec![self.rows()[i]].into(), ..self.design.matrix.clone() }).concat()
+    }
+
+    /// Excel's "standard residual", e/√(SSE/(n − 1)).
+    pub fn excel_residual(&self, i: usize) -> Option<f64> {
+        crate::numeric::finite(self.residuals[i] * (self.fit.n as f64 - 1.0).sqrt() / self.fit.residual_length)
     }
 
     /// The coefficient of a design column, counting the intercept if there is one.

@@ -167,7 +167,7 @@ fn reduce(echelon: &[(usize, Vec<f64>)], mut form: Vec<f64>) -> (Option<usize>, 
 
 impl Restriction {
     /// The left side's estimate and whitened row.
-    fn combination(&self, model: &Model) -> (f64, Vec<f64>) {
+    pub fn combination(&self, model: &Model) -> (f64, Vec<f64>) {
         let fit = &model.fit;
         let (mut value, mut u) = (0.0, vec![0.0; fit.rank()]);
         for (&j, weights) in fit.kept.iter().zip(&fit.weights).filter(|(j, _)| self.multiples[**j] != 0.0) {
@@ -184,7 +184,8 @@ impl Restriction {
 }
 
 impl Restrictions {
-    fn hypotheses(&self, model: &Model) -> Vec<(Vec<f64>, f64)> {
+    /// Each one's whitened row, and how far the estimates are from meeting it.
+    pub fn hypotheses(&self, model: &Model) -> Vec<(Vec<f64>, f64)> {
         let hypothesis = |restriction: &Restriction| {
             let (value, u) = restriction.combination(model);
             (u, value - restriction.target)

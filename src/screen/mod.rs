@@ -8,5 +8,6 @@ pub mod predict;
 mod scene;
 pub mod sidebar;
 pub mod test;
+pub mod why;
 
 pub use scene::{Problem, Scene, Subject};

@@ -1,6 +1,6 @@
 //! Typeset tables, and a window on the data sheet.
 
-use super::{Action, Block};
+use super::{Action, Block, Figure, What};
 use crate::data::RowId;
 use crate::model::Estimate;
 use crate::numeric::display;
@@ -13,6 +13,7 @@ pub struct Cell {
     pub pad: String,
     pub hint: String,
     pub action: Option<Action>,
+    pub figure: Option<Figure>,
     /// Past a rule of thumb.
     pub flagged: bool,
     /// A tint, from −1 to 1.
@@ -45,7 +46,16 @@ impl<T: Into<String>> From<T> for Cell {
     }
 }
 
+pub(super) fn is_shown(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
 impl Cell {
+    /// Has no effect on a cell that shows no number.
+    pub fn why(self, figure: impl Into<Figure>) -> Self {
+        Self { figure: is_shown(&self.text).then(|| figure.into()), ..self }
+    }
+
     pub fn number(value: impl Into<Option<f64>>) -> Self {
         display::optional(value.into()).into()
     }
@@ -94,15 +104,22 @@ impl Row {
         Self { cells: std::iter::once(heading.into()).chain(cells).collect(), ..Self::default() }
     }
 
+    /// What the cells after the heading show, in order. A remark shows nothing.
+    pub fn why<F: Into<Figure>>(mut self, figures: impl IntoIterator<Item = F>) -> Self {
+        if !(self.muted && self.cells.len() == 2) {
+            self.cells[1..].iter_mut().zip(figures).for_each(|(cell, figure)| *cell = std::mem::take(cell).why(figure));
+        }
+        self
+    }
+
     /// A correlation with its t, p and interval.
-    pub fn correlation(heading: &str, test: Option<Estimate>) -> Self {
+    pub fn correlation(heading: &str, test: Option<Estimate>, figure: &Figure) -> Self {
         let cells = |test: Estimate| {
             [display::fixed(test.value, 3).into(), Cell::number(test.t), Cell::p(test.p), Cell::interval(test.interval)]
         };
         test.map_or_else(
             || Self::remark(heading, "One of the two does not vary."),
-            |test| Self::new(heading, cells(test)),
-        )
+            |test| Self::new(heading, cells(test)).why([What::Correlation, What::T, What::P, What::Interval].map(|what| figure.its(what))))
     }
 
     /// A quiet row with a remark in place of its numbers.

@@ -1,10 +1,12 @@
 //! What a tab shows, as data: cards of text, tables, plots and controls. The page only turns these into elements.
 
 mod control;
+mod figure;
 mod grid;
 mod text;
 
 pub use control::{Action, Choice, Control, Field, Input, Target};
+pub use figure::{Figure, Of, What, Within};
 pub use grid::{Cell, Grid, Row, Sheet, SheetColumn};
 pub use text::{Math, Token, runs, strong};
 
@@ -55,6 +57,7 @@ pub struct Stat {
     pub label: String,
     pub value: String,
     pub hint: String,
+    pub figure: Option<Figure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,7 +108,11 @@ impl Card {
 
 impl Stat {
     pub fn new(label: impl Into<String>, value: impl Into<String>, hint: &str) -> Self {
-        Self { label: label.into(), value: value.into(), hint: hint.into() }
+        Self { label: label.into(), value: value.into(), hint: hint.into(), figure: None }
+    }
+
+    pub fn why(self, figure: impl Into<Figure>) -> Self {
+        Self { figure: grid::is_shown(&self.value).then(|| figure.into()), ..self }
     }
 }
 
@@ -146,6 +153,18 @@ impl Block {
             Control::Note(format!("{from} to {to} of {of}")),
         ];
         (range, (last > 0).then_some(Self::Controls(controls)))
+    }
+
+    /// The same block, with its numbers those of another model.
+    pub fn within(mut self, step: &Within) -> Self {
+        let moved = |figure: &mut Figure| figure.within.insert(0, step.clone());
+        match &mut self {
+            Self::Grid(grid) => grid.rows.iter_mut().flat_map(|row| &mut row.cells).filter_map(|cell| cell.figure.as_mut()).for_each(moved),
+            Self::Stats(stats) => stats.iter_mut().filter_map(|stat| stat.figure.as_mut()).for_each(moved),
+            Self::Math(math) => math.tokens.iter_mut().for_each(|token| token.for_each_figure(&moved)),
+            _ => {}
+        }
+        self
     }
 
     /// The blocks inside this one.

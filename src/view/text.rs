@@ -24,6 +24,23 @@ pub enum Token {
     /// A line may break before one.
     Operator(String),
     Subscript(String, String),
+    Bracket(String),
+    /// A number that opens its own working.
+    Figure(String, super::Figure),
+    Fraction(Vec<Token>, Vec<Token>),
+    Power(Vec<Token>, Vec<Token>),
+    Root(Vec<Token>),
+}
+
+impl Token {
+    pub fn for_each_figure(&mut self, visit: &dyn Fn(&mut super::Figure)) {
+        match self {
+            Self::Figure(_, figure) => visit(figure),
+            Self::Fraction(a, b) | Self::Power(a, b) => a.iter_mut().chain(b).for_each(|token| token.for_each_figure(visit)),
+            Self::Root(inner) => inner.iter_mut().for_each(|token| token.for_each_figure(visit)),
+            _ => {}
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Does each error follow the one before?
 
-use super::{auxiliary_row, remedy, test_row, tests, with_smoother, working};
+use super::{regression_test, remedy, test_row, tests, with_smoother};
 use crate::diagnose::{self, Zone};
 use crate::document::key;
 use crate::explain::Topic;
@@ -10,7 +10,7 @@ use crate::numeric::display::{self, fixed};
 use crate::numeric::{Applies, Because, Distribution, Tail, sample};
 use crate::plot::{Axis, Ink, Mark, Plot, Scale, Stroke, band};
 use crate::screen::{Scene, sidebar};
-use crate::view::{Action, Block, Control, Height, Input, strong};
+use crate::view::{Of, Action, Block, Control, Height, Input, strong};
 
 const TOPIC: Topic = Topic::Independence;
 const SIDES: [(&str, &str); 3] = [("", "Positive"), ("negative", "Negative"), ("both", "Either")];
@@ -142,28 +142,26 @@ fn remedies(scene: &Scene) -> [Option<Action>; 2] {
     ]
 }
 
+pub fn watson_tail(scene: &Scene) -> Tail {
+    match scene.settings().get(key::SERIAL) {
+        "negative" => Tail::Upper,
+        "both" => Tail::Both,
+        _ => Tail::Lower,
+    }
+}
+
 async fn serial_tests(scene: &Scene<'_>) -> Vec<Block> {
     let (model, settings, order) = (scene.model, scene.settings(), scene.order());
-    let (side, choice) = Control::pick(settings, "Durbin-Watson looks for", key::SERIAL, &SIDES);
-    let tail = if side.is_empty() {
-        Tail::Lower
-    } else if side == "negative" {
-        Tail::Upper
-    } else {
-        Tail::Both
-    };
+    let (choice, tail) = (Control::pick(settings, "Durbin-Watson looks for", key::SERIAL, &SIDES).1, watson_tail(scene));
     let watson = diagnose::durbin_watson(model, &order);
     let name = if watson.as_ref().is_ok_and(|watson| !watson.exact) {
         "Durbin-Watson, normal approximation"
     } else {
         "Durbin-Watson, exact"
     };
-    let godfrey = match settings.whole(key::LAGS, "The number of lags", 1, 1..=100) {
-        Ok(lags) => diagnose::breusch_godfrey(model, &order, lags).await,
-        Err(message) => Err(Because(message)),
-    };
+    let godfrey = regression_test(scene, Of::Godfrey, "Breusch-Godfrey", "n·R²").await;
     let row = test_row(
-        name,
+        name, Of::Watson,
         watson.clone().map(|watson| Test { statistic: watson.statistic, p: watson.p_value(tail), distribution: None }),
     );
     let controls = vec![
@@ -172,7 +170,7 @@ async fn serial_tests(scene: &Scene<'_>) -> Vec<Block> {
         Control::setting(settings, "α for dL, dU", key::ALPHA, 0.05, Input::Short),
     ];
     let mut blocks =
-        vec![Block::Controls(controls), tests(TOPIC, [row, auxiliary_row("Breusch-Godfrey, n·R²", &godfrey)])];
+        vec![Block::Controls(controls), tests(TOPIC, [row, godfrey.0])];
     blocks.extend(
         watson
             .and_then(|watson| bounds_test(scene, watson.statistic))
@@ -181,7 +179,7 @@ async fn serial_tests(scene: &Scene<'_>) -> Vec<Block> {
     blocks.push(
         Block::fold(settings, "correlogram", "Autocorrelation at each lag", async { correlogram(scene, &order) }).await,
     );
-    blocks.extend(working(scene, "godfrey", "Breusch-Godfrey", &godfrey));
+    blocks.extend(godfrey.1);
     blocks
 }
 

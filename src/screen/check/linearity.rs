@@ -1,17 +1,16 @@
 //! Does the model miss a curve?
 
-use super::{auxiliary_row, remedy, tests, with_smoother, working};
-use crate::diagnose;
+use super::{regression_test, remedy, tests, with_smoother};
 use crate::document::key;
 use crate::explain::Topic;
 use crate::model::Input;
 use crate::numeric::sample;
 use crate::plot::{Axis, Ink, Plot, Stroke};
 use crate::screen::{Scene, fit};
-use crate::view::{Action, Block, Control};
+use crate::view::{Of, Action, Block, Control};
 
 const TOPIC: Topic = Topic::Linearity;
-const POWERS: [(&str, &str); 3] = [("3", "Squares and cubes"), ("2", "Squares"), ("4", "Up to fourth powers")];
+pub const POWERS: [(&str, &str); 3] = [("3", "Squares and cubes"), ("2", "Squares"), ("4", "Up to fourth powers")];
 
 fn against(scene: &Scene, axis: Axis, x: &[f64]) -> Plot {
     with_smoother(scene.residual_plot(axis, x), x, &scene.model.residuals)
@@ -103,15 +102,11 @@ fn remedies(scene: &Scene) -> Option<[Option<Action>; 3]> {
 }
 
 pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
-    let ((choice, plot), (highest, powers)) =
-        (chosen_plot(scene), Control::pick(scene.settings(), "RESET adds", key::POWERS, &POWERS));
-    let reset = diagnose::reset(scene.model, highest.parse().unwrap_or(3)).await;
-    let squares = diagnose::squares(scene.model).await;
-    let rows = std::iter::once(auxiliary_row("Ramsey’s RESET", &reset))
-        .chain(squares.is_ok().then(|| auxiliary_row("Squares of the predictors", &squares)));
+    let ((choice, plot), powers) = (chosen_plot(scene), Control::pick(scene.settings(), "RESET adds", key::POWERS, &POWERS).1);
+    let (reset, squares) = (regression_test(scene, Of::Reset, "RESET", "").await, regression_test(scene, Of::Squares, "the test of squares", "").await);
+    let rows = std::iter::once(reset.0).chain(squares.1.is_some().then_some(squares.0));
     let mut blocks = vec![Block::Controls(vec![choice, powers]), Block::plot(plot), tests(TOPIC, rows)];
-    blocks.extend(working(scene, "reset", "RESET", &reset));
-    blocks.extend(working(scene, "squares", "the test of squares", &squares));
+    blocks.extend(reset.1.into_iter().chain(squares.1));
     let consequence =
         "predictions run too high in some places and too low in others, and one slope misdescribes the relation.";
     blocks.extend(remedy::advice(

@@ -8,14 +8,18 @@ mod normality;
 mod remedy;
 mod variance;
 
+pub use independence::watson_tail;
+pub use variance::variance_form;
+
 use super::Scene;
 use super::fit::{coefficient_row, estimate_cells};
-use crate::diagnose::{Auxiliary, smooth};
+use crate::diagnose::{self, Auxiliary, smooth};
+use crate::document::key;
 use crate::explain::{Topic, Verdict};
 use crate::model::{Estimate, Test};
-use crate::numeric::{Applies, Distribution, display, norm};
+use crate::numeric::{Applies, Because, Distribution, display, norm};
 use crate::plot::{Ink, Mark, Plot, Stroke};
-use crate::view::{Block, Card, Cell, Grid, Row, Stat, Tone, strong};
+use crate::view::{Of, What, Within, Block, Card, Cell, Grid, Row, Stat, Tone, strong};
 
 fn title(topic: Topic) -> &'static str {
     match topic {
@@ -34,22 +38,37 @@ fn verdict_block(verdict: Verdict) -> Block {
 }
 
 /// A row of a table of tests, or why the test does not apply.
-fn test_row(name: &str, test: Applies<Test>) -> Row {
+fn test_row(name: &str, of: Of, test: Applies<Test>) -> Row {
     match test {
         Ok(Test { statistic, p, distribution }) => Row::new(
             name,
             [
-                Cell::number(statistic),
+                Cell::number(statistic).why(What::Statistic.of(of, 0)),
                 distribution.map_or(String::new(), |distribution| distribution.to_string()).into(),
-                Cell::p(p).flag(p < 0.05),
+                Cell::p(p).why(What::P.of(of, 0)).flag(p < 0.05),
             ],
         ),
         Err(because) => Row::remark(name, because),
     }
 }
 
-fn auxiliary_row(name: &str, auxiliary: &Applies<Auxiliary>) -> Row {
-    test_row(name, auxiliary.as_ref().map(|auxiliary| auxiliary.test).map_err(Clone::clone))
+/// The second regression of a test, in the form that the settings ask for.
+pub async fn auxiliary(scene: &Scene<'_>, of: Of) -> Applies<Auxiliary> {
+    let (model, settings) = (scene.model, scene.settings());
+    match of {
+        Of::Reset => diagnose::reset(model, settings.one_of(key::POWERS, &linearity::POWERS).parse().unwrap_or(3)).await,
+        Of::Squares => diagnose::squares(model).await,
+        Of::Pagan => diagnose::breusch_pagan(model, variance_form(scene)).await,
+        Of::White => diagnose::white(model, variance_form(scene)).await,
+        _ => diagnose::breusch_godfrey(model, &scene.order(), settings.whole(key::LAGS, "The number of lags", 1, 1..=100).map_err(Because)?).await,
+    }
+}
+
+/// A test's row, and the fold that shows its second regression. `name` is the test's, and `form` its variant's.
+async fn regression_test(scene: &Scene<'_>, of: Of, name: &str, form: &str) -> (Row, Option<Block>) {
+    let auxiliary = auxiliary(scene, of).await;
+    let label = if form.is_empty() { display::capitalized(name) } else { format!("{name}, {form}") };
+    (test_row(&label, of, auxiliary.as_ref().map(|auxiliary| auxiliary.test).map_err(Clone::clone)), working(scene, of, name, &auxiliary))
 }
 
 fn tests(topic: Topic, rows: impl IntoIterator<Item = Row>) -> Block {
@@ -58,28 +77,27 @@ fn tests(topic: Topic, rows: impl IntoIterator<Item = Row>) -> Block {
 }
 
 /// The second regression that a test rests on, in a fold.
-fn working(scene: &Scene, id: &str, name: &str, auxiliary: &Applies<Auxiliary>) -> Option<Block> {
-    let Auxiliary { response, labels, fit, test } = auxiliary.as_ref().ok()?;
+fn working(scene: &Scene, of: Of, name: &str, auxiliary: &Applies<Auxiliary>) -> Option<Block> {
+    let (Auxiliary { response, labels, fit, test, .. }, id) = (auxiliary.as_ref().ok()?, format!("{of:?}").to_lowercase());
+ let there = Within::Auxiliary(of);
     let content = || {
         let estimate = |j: usize| {
             let se = fit.sigma().zip(fit.weights_of(j)).map(|(sigma, weights)| sigma * norm(weights));
             Some(Estimate::new(fit.estimates[j]?, se, Distribution::T(fit.df() as f64), None))
         };
-        let rows = labels.iter().enumerate().map(|(j, label)| coefficient_row(label, estimate(j), estimate_cells));
+        let rows = labels.iter().enumerate().map(|(j, label)| coefficient_row(label, estimate(j), estimate_cells).why(What::Estimate.at(j).family()));
         let stats = vec![
-            Stat::new("n", display::count(fit.n), ""),
-            Stat::new("R²", fit.r_squared().map_or(display::NONE.into(), display::share), ""),
-            Stat::new("Residual sum of squares", display::optional(fit.anova().residual.0), ""),
+            Stat::new("n", display::count(fit.n), "").why(What::Rows),
+            Stat::new("R²", fit.r_squared().map_or(display::NONE.into(), display::share), "").why(What::RSquared.at(0).within(there.clone())),
+            Stat::new("Residual sum of squares", display::optional(fit.anova().residual.0), "").why(What::Residual.at(0).within(there.clone())),
             Stat::new(
                 test.distribution.map(|distribution| distribution.to_string()).unwrap_or_default(),
-                display::number(test.statistic),
-                "",
-            ),
+                display::number(test.statistic), "").why(What::Statistic.of(of, 0)),
         ];
         let grid = Grid::new(&format!("Regression behind {name}"), ["Term", "Estimate", "Std. error", "t", "p"], rows);
-        vec![Block::Aside(format!("The response here is {response}.")), grid.into(), Block::Stats(stats)]
+        vec![Block::Aside(format!("The response here is {response}.")), Block::from(grid).within(&there), Block::Stats(stats)]
     };
-    Some(Block::Fold(format!("The regression behind {name}"), id.into(), scene.settings().is_open(id).then(content)))
+    Some(Block::Fold(format!("The regression behind {name}"), id.clone(), scene.settings().is_open(&id).then(content)))
 }
 
 fn with_smoother(mut plot: Plot, x: &[f64], y: &[f64]) -> Plot {

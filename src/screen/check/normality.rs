@@ -7,7 +7,7 @@ use crate::explain::Topic;
 use crate::numeric::{Distribution, sample};
 use crate::plot::{Axis, Ink, Mark, Plot, Stroke, band, box_plot, histogram, stem_and_leaf};
 use crate::screen::Scene;
-use crate::view::{Action, Block, Control};
+use crate::view::{Of, Action, Block, Control};
 
 const TOPIC: Topic = Topic::Normality;
 const SHAPES: [(&str, &str); 4] = [("", "Q-Q"), ("histogram", "Histogram"), ("box", "Box"), ("stem", "Stem and leaf")];
@@ -62,8 +62,8 @@ pub fn blocks(scene: &Scene) -> Vec<Block> {
         ),
     };
     let results = [
-        test_row("Shapiro-Wilk W", diagnose::shapiro_wilk(model)),
-        test_row("Jarque-Bera", diagnose::jarque_bera(model)),
+        test_row("Shapiro-Wilk W", Of::Shapiro, diagnose::shapiro_wilk(model)),
+        test_row("Jarque-Bera", Of::JarqueBera, diagnose::jarque_bera(model)),
     ];
     let mut blocks =
         vec![Block::Controls(vec![choice.spread()]), picture, Block::Aside(caption.into()), tests(TOPIC, results)];

@@ -1,14 +1,14 @@
 //! Is the spread of the errors the same everywhere?
 
-use super::{auxiliary_row, remedy, tests, with_smoother, working};
-use crate::diagnose::{self, VarianceTest, influence};
+use super::{regression_test, remedy, tests, with_smoother};
+use crate::diagnose::{VarianceTest, influence};
 use crate::document::key;
 use crate::explain::Topic;
 use crate::model::Errors;
 use crate::numeric::sample;
 use crate::plot::{Axis, Plot};
 use crate::screen::Scene;
-use crate::view::{Block, Control};
+use crate::view::{Of, Block, Control};
 
 const TOPIC: Topic = Topic::Variance;
 const FORMS: [(&str, &str); 3] =
@@ -22,24 +22,26 @@ pub fn scale_location(scene: &Scene) -> Plot {
     with_smoother(scene.points((scene.fitted_axis(&x), &x), (y_axis, &y)), &x, &y)
 }
 
+pub fn variance_form(scene: &Scene) -> VarianceTest {
+    match scene.settings().get(key::VARIANCE) {
+        "original" => VarianceTest::Original,
+        "fitted" => VarianceTest::Fitted,
+        _ => VarianceTest::Predictors,
+    }
+}
+
 pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
-    let (form, choice) = Control::pick(scene.settings(), "Form of the tests", key::VARIANCE, &FORMS);
-    let (form, names) = match form {
-        "original" => (VarianceTest::Original, ["Breusch-Pagan, original", "White, n·R²"]),
-        "fitted" => (VarianceTest::Fitted, ["Breusch-Pagan, fitted values", "White, fitted values"]),
-        _ => (VarianceTest::Predictors, ["Breusch-Pagan, Koenker’s n·R²", "White, n·R²"]),
+    let choice = Control::pick(scene.settings(), "Form of the tests", key::VARIANCE, &FORMS).1;
+    let forms = match variance_form(scene) {
+        VarianceTest::Original => ["original", "n·R²"],
+        VarianceTest::Fitted => ["fitted values"; 2],
+        VarianceTest::Predictors => ["Koenker’s n·R²", "n·R²"],
     };
-    let (pagan, white) = (diagnose::breusch_pagan(scene.model, form).await, diagnose::white(scene.model, form).await);
-    let mut blocks = vec![
-        Block::Controls(vec![choice, Control::Note("An even spread gives a level smoother.".into())]),
-        Block::plot(scale_location(scene)),
-        tests(TOPIC, [auxiliary_row(names[0], &pagan), auxiliary_row(names[1], &white)]),
-    ];
-    blocks.extend(
-        [working(scene, "pagan", "Breusch-Pagan", &pagan), working(scene, "white", "White’s test", &white)]
-            .into_iter()
-            .flatten(),
-    );
+    let pagan = regression_test(scene, Of::Pagan, "Breusch-Pagan", forms[0]).await;
+    let white = regression_test(scene, Of::White, "White’s test", forms[1]).await;
+    let hint = Control::Note("An even spread gives a level smoother.".into());
+    let mut blocks = vec![Block::Controls(vec![choice, hint]), Block::plot(scale_location(scene)), tests(TOPIC, [pagan.0, white.0])];
+    blocks.extend(pagan.1.into_iter().chain(white.1));
     let robust = remedy::new_errors(scene, TOPIC, "Use robust standard errors", &Errors::Robust(1))
         .filter(|_| scene.inference.errors == Errors::Classical);
     let consequence = "the estimates stay unbiased, but classical standard errors, and so tests and intervals, can be too small or too large.";

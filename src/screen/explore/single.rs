@@ -6,7 +6,7 @@ use crate::document::key;
 use crate::numeric::display::{self, shortened};
 use crate::numeric::sample;
 use crate::plot::{Axis, Bins, Ink, Mark, Plot, Scale, box_plot, histogram};
-use crate::view::{Block, Card, Cell, Control, Grid, Height, Row};
+use crate::view::{Figure, What, Block, Card, Cell, Control, Grid, Height, Row};
 
 const MOST_LISTED: usize = 60;
 
@@ -36,7 +36,7 @@ fn classes<'a>(column: &'a Column, values: &[f64]) -> (Vec<String>, Box<dyn Fn(f
 }
 
 /// The table, and each listed class with its count.
-fn frequencies(column: &Column, values: &[f64], groups: &Groups) -> (Vec<Block>, Vec<(String, usize)>) {
+fn frequencies(column: &Column, values: &[f64], groups: &Groups, figure: &Figure) -> (Vec<Block>, Vec<(String, usize)>) {
     let (labels, class) = classes(column, values);
     let tally = |values: &[f64]| {
         let mut counts = vec![0; labels.len()];
@@ -52,16 +52,14 @@ fn frequencies(column: &Column, values: &[f64], groups: &Groups) -> (Vec<Block>,
         listed.truncate(MOST_LISTED);
         Block::Aside(remark)
     });
-    let (mut so_far, share) =
-        (0, |count: usize| Cell::from(format!("{}%", display::fixed(100.0 * count as f64 / values.len() as f64, 1))));
+    let (mut so_far, count) = (0, |count: usize| Cell::count(count).why(figure.clone().given([count as f64])));
+    let share = |count: usize| {
+        let (part, whole) = (count as f64, values.len() as f64);
+        Cell::from(format!("{}%", display::fixed(100.0 * part / whole, 1))).why(figure.its(What::Share).given([part, whole]))
+    };
     let row = |&at: &usize| {
         so_far += counts[at];
-        Row::new(
-            &labels[at],
-            [Cell::count(counts[at]), share(counts[at]), share(so_far)]
-                .into_iter()
-                .chain(by_group.iter().map(|counts| Cell::count(counts[at]))),
-        )
+        Row::new(&labels[at], [count(counts[at]), share(counts[at]), share(so_far)].into_iter().chain(by_group.iter().map(|counts| count(counts[at]))))
     };
     let head = [&column.name[..], "Rows", "Share", "Cumulative"]
         .into_iter()
@@ -100,7 +98,7 @@ pub fn cards(sample: &Sample) -> Vec<Card> {
         })
     };
     let by = groupings().find(|other| other.name == settings.get(key::BY));
-    let groups = by.and_then(|by| sample.groups(by)).unwrap_or_default();
+    let groups = by.and_then(|by| super::groups(by, &sample.rows)).unwrap_or_default();
     let options =
         std::iter::once(("", "None")).chain(groupings().map(|other| (other.name.as_str(), other.name.as_str())));
     let controls = vec![
@@ -113,7 +111,7 @@ pub fn cards(sample: &Sample) -> Vec<Card> {
         blocks.push(Block::neutral(format!("{} has no values in these rows.", column.name)));
         return vec![Card::new("variable", "One variable", blocks).wide()];
     }
-    let (frequencies, counts) = frequencies(column, &values, &groups);
+    let (frequencies, counts) = frequencies(column, &values, &groups, &sample.figure(What::Tally, column, 0));
     if column.is_category() {
         blocks.push(Block::plot(bar_chart(column, &counts)));
     } else {
@@ -136,7 +134,7 @@ pub fn cards(sample: &Sample) -> Vec<Card> {
         let grid = Grid::new(
             &title,
             summary::head(&by.name),
-            groups.iter().map(|(label, rows)| summary::row(label.into(), column, rows)),
+            groups.iter().zip(1..).map(|((label, rows), at)| summary::row(label.into(), column, rows, &sample.figure(What::Count, column, at))),
         );
         Card::new("groups", title, vec![grid.into()]).wide()
     }));

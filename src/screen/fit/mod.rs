@@ -4,7 +4,7 @@ mod scatter;
 mod tables;
 
 pub use scatter::{Scatter, added_variable};
-pub use tables::{coefficient_row, coefficients, estimate_cells};
+pub use tables::{anova_figures, coefficient_row, coefficients, estimate_cells};
 
 use super::Scene;
 use crate::data::Column;
@@ -13,7 +13,7 @@ use crate::explain;
 use crate::model::{Covariance, Errors, Model};
 use crate::numeric::display::{self, listed};
 use crate::plot::Axis;
-use crate::view::{Action, Block, Card, Control, Height, Math, Tone, Width, strong};
+use crate::view::{Within, Action, Block, Card, Control, Height, Math, Tone, Width, strong};
 
 /// `earlier` is the fit before points were moved, added or excluded.
 pub fn cards(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
@@ -80,7 +80,9 @@ pub fn side_by_side(column: &Column, groups: &[Group]) -> Vec<Card> {
             ),
             Block::buttons([Action::new("Analyze this one", [Change::set(key::FILTER, filter)])]),
         ];
-        Card { width: Width::Quarter, ..Card::new(&format!("group{at}"), title, blocks) }
+        let own = Within::Changed(vec![Change::set(key::FILTER, filter)]);
+ let blocks = blocks.into_iter().map(|block| block.within(&own)).collect();
+ Card { width: Width::Quarter, ..Card::new(&format!("group{at}"), title, blocks) }
     };
     groups.iter().zip(plots.drain(..)).enumerate().map(card).collect()
 }

@@ -3,7 +3,7 @@
 use crate::model::{Errors, Estimate, Inference};
 use crate::numeric::display::{self, NONE, optional, share};
 use crate::screen::Scene;
-use crate::view::{Block, Cell, Grid, Row, Stat};
+use crate::view::{Figure, Of, What, Block, Cell, Grid, Row, Stat};
 
 /// Estimate, standard error, t and p.
 pub fn estimate_cells(estimate: Estimate) -> [Cell; 4] {
@@ -44,7 +44,7 @@ pub fn coefficients(inference: &Inference, name: &str) -> Block {
                 .interval
                 .map(|(low, high)| [low, estimate.value, high].map(|value| value / low.abs().max(high.abs())));
             estimate_cells(estimate).into_iter().chain([Cell { whisker, ..Cell::interval(estimate.interval) }])
-        }));
+        }).why(What::Estimate.at(j).family()));
     }
     let interval = Cell::hinted(format!("{} interval", display::level(inference.level)), "Confidence interval");
     Grid::new(name, head().into_iter().chain([interval]), rows).into()
@@ -59,7 +59,7 @@ pub fn brief_coefficients(scene: &Scene, name: &str) -> Block {
         ]
     };
     let rows = (0..scene.model.fit.estimates.len())
-        .map(|j| coefficient_row(scene.model.label(j), scene.inference.coefficient(j), cells));
+        .map(|j| coefficient_row(scene.model.label(j), scene.inference.coefficient(j), cells).why([What::Estimate, What::Se, What::P].map(|what| what.at(j))));
     Grid::new(name, ["Term", "Estimate", "SE", "p"], rows).into()
 }
 
@@ -71,18 +71,18 @@ pub fn statistics(scene: &Scene) -> Vec<Stat> {
             "R",
             shown(goodness.r_squared.map(f64::sqrt)),
             "Multiple R: the correlation between the response and its fitted values",
-        ),
+        ).why(What::R),
         Stat::new(
             if fit.intercept { "R²" } else { "Uncentred R²" },
             shown(goodness.r_squared),
             "Coefficient of determination: the share of variation explained",
-        ),
-        Stat::new("Adjusted R²", shown(goodness.adjusted), "R² with a penalty for each predictor"),
+        ).why(What::RSquared),
+        Stat::new("Adjusted R²", shown(goodness.adjusted), "R² with a penalty for each predictor").why(What::Adjusted),
     ];
     stats.extend(goodness.centred.map(|centred| {
-        Stat::new("Centred R²", share(centred), "The usual R², since these columns can make an intercept")
+        Stat::new("Centred R²", share(centred), "The usual R², since these columns can make an intercept").why(What::Centred)
     }));
-    stats.push(Stat::new("s", optional(fit.sigma()), "Standard error of estimate; residual standard error; root MSE"));
+    stats.push(Stat::new("s", optional(fit.sigma()), "Standard error of estimate; residual standard error; root MSE").why(What::Sigma));
     if let Ok(test) = scene.inference.overall() {
         let name = test.distribution.map(|distribution| distribution.to_string()).unwrap_or_default();
         let label = if scene.inference.errors == Errors::Classical { name } else { format!("Wald {name}") };
@@ -90,13 +90,24 @@ pub fn statistics(scene: &Scene) -> Vec<Stat> {
             label,
             display::number(test.statistic),
             &format!("Tests that every slope is 0: {}", display::p_equals(test.p)),
-        ));
+        ).why(What::Statistic.of(Of::Overall, 0)));
     }
-    stats.push(Stat::new("n", display::count(fit.n), "Rows used; observations"));
+    stats.push(Stat::new("n", display::count(fit.n), "Rows used; observations").why(What::Rows));
     stats
 }
 
+/// What each row of an ANOVA table shows: df, sum of squares, mean square, F and p.
+pub fn anova_figures() -> [Vec<Figure>; 3] {
+    let test = [What::Statistic, What::P].map(|what| what.of(Of::Anova, 0));
+    [
+        [What::ExplainedDf, What::Explained, What::ExplainedMean].map(Figure::from).into_iter().chain(test).collect(),
+        [What::ResidualDf, What::Residual, What::ResidualMean].map(Figure::from).into(),
+        [What::TotalDf, What::Total].map(Figure::from).into(),
+    ]
+}
+
 pub fn anova(scene: &Scene) -> Vec<Block> {
+    let notation = crate::working::Notation::of(scene.settings());
     let (fit, anova) = (&scene.model.fit, scene.model.fit.anova());
     let row = |label: Cell, (squares, df): (Option<f64>, usize), mean: bool, test: [Cell; 2]| {
         let mean = if mean { Cell::number(squares.map(|squares| squares / df as f64)) } else { Cell::default() };
@@ -104,14 +115,15 @@ pub fn anova(scene: &Scene) -> Vec<Block> {
     };
     let rows = [
         row(
-            Cell::hinted("Explained", "Regression; model"),
+            Cell::hinted(format!("Explained ({})", notation.explained), "Regression; model"),
             anova.model,
             true,
             [Cell::number(anova.f.map(|f| f.statistic)), Cell::p(anova.f.map(|f| f.p))],
         ),
-        row(Cell::hinted("Residual", "Error; unexplained"), anova.residual, true, Default::default()),
-        row(if fit.intercept { "Total" } else { "Total about 0" }.into(), anova.total, false, Default::default()),
+        row(Cell::hinted(format!("Residual ({})", notation.residual), "Error; unexplained"), anova.residual, true, Default::default()),
+        row(format!("{} ({})", if fit.intercept { "Total" } else { "Total about 0" }, notation.total).into(), anova.total, false, Default::default()),
     ];
+    let rows = rows.into_iter().zip(anova_figures()).map(|(row, figures)| row.why(figures));
     let head = [
         "Source".into(),
         Cell::hinted("df", "Degrees of freedom"),
@@ -131,8 +143,8 @@ pub fn anova(scene: &Scene) -> Vec<Block> {
     );
     let goodness = fit.goodness();
     let criteria = vec![
-        Stat::new("AIC", optional(goodness.aic), "Akaike’s information criterion, as R computes it"),
-        Stat::new("BIC", optional(goodness.bic), "Schwarz’s criterion, as R computes it"),
+        Stat::new("AIC", optional(goodness.aic), "Akaike’s information criterion, as R computes it").why(What::Aic),
+        Stat::new("BIC", optional(goodness.bic), "Schwarz’s criterion, as R computes it").why(What::Bic),
     ];
     vec![Block::Aside(about), Grid::new("Analysis of variance", head, rows).into(), Block::Stats(criteria)]
 }
@@ -143,7 +155,7 @@ pub fn rows(scene: &Scene, fitted: &[f64]) -> Vec<Block> {
     let row = |i: usize| {
         let position = model.rows()[i] as usize;
         let cells = [model.design.response.values[position], fitted[i], model.residuals[i]].map(Cell::number);
-        Row { id: Some(model.row_id(i)), ..Row::new(scene.subject.row_heading(position), cells) }
+        Row { id: Some(model.row_id(i)), ..Row::new(scene.subject.row_heading(position), cells).why([What::Datum, What::Fitted, What::Error].map(|what| what.at(i))) }
     };
     let grid = Grid::new(
         "Fitted values and residuals",

@@ -8,7 +8,7 @@ use crate::numeric::sample;
 use crate::plot::{Axis, Ink, MAX_GROUPS, Mark, Plot, Stroke, band};
 use crate::screen::Scene;
 use crate::screen::fit::{Scatter, estimate_cells};
-use crate::view::{self, Block, Card, Cell, Control, Grid, Row, strong};
+use crate::view::{Figure, Of, What, self, Block, Card, Cell, Control, Grid, Row, strong};
 
 /// A legend entry, and the estimate at a value along the axis.
 type Series<'a> = (String, Box<dyn Fn(f64) -> Option<Estimate> + 'a>);
@@ -148,14 +148,13 @@ impl<'a> Effect<'a> {
     }
 
     /// For a number, the slope; for groups, each one's difference from the first. Each has a label.
-    fn changes(&self, case: &Case) -> Vec<(String, Option<Estimate>)> {
+    fn changes(&self, case: &Case) -> Vec<(String, Option<Estimate>, Figure)> {
         let (input, inference) = (self.input(self.x), &self.scene.inference);
-        let Some(groups) = &input.groups else { return vec![(String::new(), inference.slope(case, self.x))] };
+        let figure = |ends: &[f64]| What::Estimate.of(Of::Effect, self.x).given([case, ends].concat());
+        let Some(groups) = &input.groups else { return vec![(String::new(), inference.slope(case, self.x), figure(&[]))] };
         let change = |&group: &f64| {
-            (
-                format!("{} − {}", input.column.text(group), input.column.text(groups[0])),
-                inference.difference(case, self.x, groups[0], group),
-            )
+            let label = format!("{} − {}", input.column.text(group), input.column.text(groups[0]));
+            (label, inference.difference(case, self.x, groups[0], group), figure(&[groups[0], group]))
         };
         groups.iter().skip(1).take(MAX_GROUPS).map(change).collect()
     }
@@ -170,7 +169,7 @@ impl<'a> Effect<'a> {
             format!("Slope of {response} on {}", input.name())
         };
         let plot = along.map(|along| {
-            let change = |(at, (label, _)): (usize, (String, _))| -> Series {
+            let change = |(at, (label, ..)): (usize, (String, _, _))| -> Series {
                 (label, Box::new(move |value| self.changes(&varied(self.case, along, value))[at].1))
             };
             Block::plot(series_plot(
@@ -180,19 +179,19 @@ impl<'a> Effect<'a> {
                 true,
             ))
         });
-        let row = |at: &str, (change, estimate): (String, Option<Estimate>)| {
+        let row = |at: &str, (change, estimate, figure): (String, Option<Estimate>, Figure)| {
             let label =
                 [&change[..], at].iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(" at ");
             let cells =
                 |estimate: Estimate| estimate_cells(estimate).into_iter().chain([Cell::interval(estimate.interval)]);
             estimate.map_or_else(
                 || Row::remark(&label, "The data says nothing about this."),
-                |estimate| Row::new(&label, cells(estimate)),
+                |estimate| Row::new(&label, cells(estimate)).why(figure.family()),
             )
         };
         let mut cases = self.cases(along, &values);
         let shown = |(_, case): &(String, Case)| {
-            self.changes(case).into_iter().map(|(_, estimate)| estimate.map(estimate_cells)).collect::<Vec<_>>()
+            self.changes(case).into_iter().map(|(_, estimate, _)| estimate.map(estimate_cells)).collect::<Vec<_>>()
         };
         if self.partner().is_none() && cases.len() > 1 && cases.iter().all(|case| shown(case) == shown(&cases[0])) {
             cases = vec![(format!("any {}", input.name()), cases.swap_remove(0).1)];
@@ -211,12 +210,25 @@ impl<'a> Effect<'a> {
     }
 }
 
+/// The input, if any, that the effect of another depends on.
+fn partner_of(scene: &Scene, x: usize) -> Option<usize> {
+    let inputs = scene.model.inputs();
+    (0..inputs.len()).find(|&at| at != x && scene.model.design.formula.joins(&inputs[x].expr, &inputs[at].expr))
+}
+
+/// The marginal effect of an input for a typical case, with any turning point.
+pub fn marginal_blocks(scene: &Scene, x: usize) -> Vec<Block> {
+    let (by, case) = (partner_of(scene, x), scene.model.typical_case());
+    let effect = Effect { scene, case: &case, x, by, values: by.map(|by| usual_values(scene, &scene.model.inputs()[by])).unwrap_or_default() };
+    effect.turning_points().into_iter().chain(effect.marginal().blocks).collect()
+}
+
 /// Inputs that are not shown are held as in `case`.
 pub fn cards(scene: &Scene, case: &Case) -> Vec<Card> {
     let (model, inputs, scatter) = (scene.model, scene.model.inputs(), Scatter::new(scene));
     let Some(x) = scatter.x else { return Vec::new() };
     let others = || (0..inputs.len()).filter(|&at| at != x);
-    let partner = others().find(|&at| model.design.formula.joins(&inputs[x].expr, &inputs[at].expr));
+    let partner = partner_of(scene, x);
     let by = model
         .input(scene.settings().get(key::BY))
         .filter(|&at| at != x)

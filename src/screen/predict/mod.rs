@@ -5,6 +5,8 @@ mod effects;
 mod one;
 mod surface;
 
+pub use effects::marginal_blocks;
+
 use super::Scene;
 use crate::data::Kind;
 use crate::explain::transform;
@@ -13,7 +15,11 @@ use crate::model::{Case, Input, Model, Prediction};
 use crate::numeric::display::{brief, listed};
 use crate::numeric::sample;
 use crate::plot::Inverse;
-use crate::view::Card;
+use crate::view::{Card, Figure, Of, What};
+
+fn of_case(what: What, case: &Case) -> Figure {
+ what.of(Of::Prediction, 0).given(case.clone())
+}
 
 /// A typed value of an input.
 fn read_value(input: &Input, text: &str) -> Result<f64, String> {
@@ -79,15 +85,15 @@ impl<'a> Extent<'a> {
 }
 
 /// Brings predictions of a logged response back to the column's own units.
-struct Unlog<'a> {
-    name: &'a str,
-    inverse: Inverse,
+pub struct Unlog<'a> {
+    pub name: &'a str,
+    pub inverse: Inverse,
     /// The log of Duan's smearing factor, the mean of the residuals' antilogs, in the response's own base.
-    smear: f64,
+    pub smear: f64,
 }
 
 impl<'a> Unlog<'a> {
-    fn of(model: &'a Model) -> Option<Self> {
+    pub fn of(model: &'a Model) -> Option<Self> {
         let logged = transform(&model.design.formula.response)?;
         let log_base = match logged.inverse {
             Inverse::Exp | Inverse::ExpMinusOne => 1.0,
@@ -98,11 +104,11 @@ impl<'a> Unlog<'a> {
         Some(Self { name: logged.column, inverse: logged.inverse, smear: factor.ln() / log_base })
     }
 
-    fn naive(&self, prediction: &Prediction) -> Option<f64> {
+    pub fn naive(&self, prediction: &Prediction) -> Option<f64> {
         crate::numeric::finite(self.inverse.apply(prediction.mean.value))
     }
 
-    fn smeared(&self, prediction: &Prediction) -> Option<f64> {
+    pub fn smeared(&self, prediction: &Prediction) -> Option<f64> {
         crate::numeric::finite(self.inverse.apply(prediction.mean.value + self.smear))
     }
 

@@ -1,6 +1,6 @@
 //! The prediction for one case, typed or slid.
 
-use super::{Extent, Unlog, read_value};
+use super::{Extent, Unlog, of_case, read_value};
 use crate::data::Kind;
 use crate::document::key;
 use crate::model::{Case, Errors, Input, Prediction};
@@ -8,7 +8,7 @@ use crate::numeric::display::{self, number};
 use crate::plot::{Handle, Ink, Mark, Stroke, round_step};
 use crate::screen::Scene;
 use crate::screen::fit::Scatter;
-use crate::view::{self, Block, Card, Cell, Control, Grid, Height, Math, Row, Stat, Token, Tone, strong};
+use crate::view::{What, self, Block, Card, Cell, Control, Grid, Height, Math, Row, Stat, Token, Tone, strong};
 
 fn setting(input: &Input) -> String {
     format!("{}{}", key::AT, input.name())
@@ -49,7 +49,7 @@ fn control(scene: &Scene, input: &Input) -> Control {
     Control::setting(scene.settings(), &label, &key, column.brief(input.typical), kind)
 }
 
-fn intervals(scene: &Scene, prediction: &Prediction, unlog: Option<&Unlog>) -> Vec<Block> {
+fn intervals(scene: &Scene, case: &Case, prediction: &Prediction, unlog: Option<&Unlog>) -> Vec<Block> {
     let (inference, value) = (&scene.inference, prediction.mean.value);
     let (Ok(covariance), Some(critical)) = (inference.testable(), inference.critical) else {
         return Vec::from_iter(inference.testable().err().map(Block::neutral));
@@ -69,6 +69,8 @@ fn intervals(scene: &Scene, prediction: &Prediction, unlog: Option<&Unlog>) -> V
         let own_units = unlog.map(|unlog| Cell::interval(unlog.interval(interval)));
         Row::new(Cell::hinted(label, hint), [Cell::number(se), Cell::interval(interval)].into_iter().chain(own_units))
     };
+    let figures = [(What::Se, What::Interval), (What::CaseSe, What::CaseInterval), (What::Sigma, What::Shortcut)];
+    let figures = figures.map(|(se, interval)| [of_case(se, case), of_case(interval, case), of_case(interval, case).and(1)]);
     let head = ["For".into(), "Std. error".into(), format!("{} interval", scene.level())]
         .into_iter()
         .chain(unlog.map(|unlog| format!("As {}", unlog.name)));
@@ -82,7 +84,7 @@ fn intervals(scene: &Scene, prediction: &Prediction, unlog: Option<&Unlog>) -> V
             .then(|| "The interval for one case still takes the errors to have one spread, s.".into()),
     );
     remarks.extend(unlog.map(|unlog| format!("As {}, the first interval is for the geometric mean.", unlog.name)));
-    vec![Grid::new("Intervals for the prediction", head, rows.map(row)).into(), Block::Aside(remarks.join(" "))]
+    vec![Grid::new("Intervals for the prediction", head, rows.map(row).into_iter().zip(figures).map(|(row, figures)| row.why(figures))).into(), Block::Aside(remarks.join(" "))]
 }
 
 fn result(scene: &Scene, case: &Case, prediction: &Prediction, extent: &Extent, unlog: Option<&Unlog>) -> Vec<Block> {
@@ -91,7 +93,7 @@ fn result(scene: &Scene, case: &Case, prediction: &Prediction, extent: &Extent, 
         Token::Word("predicted".into()),
         Token::Name(display::shortened(&response.name, 44)),
         Token::Operator("=".into()),
-        Token::Estimate(number(prediction.mean.value)),
+        Token::Figure(number(prediction.mean.value), of_case(What::Estimate, case)),
     ];
     tokens.extend((!response.unit.is_empty()).then(|| Token::Word(response.unit.clone())));
     let mut blocks = vec![Block::Math(Math { tokens, lead: true })];
@@ -100,16 +102,14 @@ fn result(scene: &Scene, case: &Case, prediction: &Prediction, extent: &Extent, 
             Stat::new(
                 format!("{}, naive", unlog.name),
                 display::optional(unlog.naive(prediction)),
-                "The antilog of the prediction: a typical case, below the mean",
-            ),
+                "The antilog of the prediction: a typical case, below the mean").why(of_case(What::Naive, case)),
             Stat::new(
                 format!("Mean {}, by smearing", unlog.name),
                 display::optional(unlog.smeared(prediction)),
-                "Duan’s estimate: the naive value times the mean antilog of the residuals",
-            ),
+                "Duan’s estimate: the naive value times the mean antilog of the residuals").why(of_case(What::Smeared, case)),
         ])
     }));
-    blocks.extend(intervals(scene, prediction, unlog));
+    blocks.extend(intervals(scene, case, prediction, unlog));
     let warning = |(headline, reason)| {
         Block::Notice(
             Tone::Caution,

@@ -1,6 +1,6 @@
 //! The tables at the back of the book.
 
-use super::decision::{beyond, critical_values};
+use crate::working::laws::{beyond, critical_values};
 use crate::document::{Settings, key};
 use crate::numeric::display::{self, listed, plain, significant};
 use crate::numeric::{Distribution, Tail};

@@ -7,17 +7,26 @@ use crate::model::Restriction;
 use crate::numeric::Tail;
 use crate::numeric::display::{number, trimmed};
 use crate::screen::Scene;
-use crate::view::{Block, Card, Control, Input, Math, Token};
+use crate::view::{Of, Block, Card, Control, Input, Math, Token};
 
 const TAILS: [(&str, &str); 3] = [("", "Not equal"), ("greater", "Greater"), ("less", "Less")];
 
-fn outcome(scene: &Scene, j: usize, side: &str) -> Result<Vec<Block>, String> {
-    let (model, settings) = (scene.model, scene.settings());
-    let (null, alpha) = (settings.number(key::NULL, "The value under H₀", 0.0)?, settings.alpha()?);
-    let (tail, sign, words) = match side {
-        "greater" => (Tail::Upper, ">", "is greater than"),
-        "less" => (Tail::Lower, "<", "is less than"),
-        _ => (Tail::Both, "≠", "differs from"),
+/// The value under H₀, and the side on which the test rejects.
+pub fn hypothesis(scene: &Scene) -> Result<(f64, Tail), String> {
+    let tail = match scene.settings().get(key::TAIL) {
+        "greater" => Tail::Upper,
+        "less" => Tail::Lower,
+        _ => Tail::Both,
+    };
+    Ok((scene.settings().number(key::NULL, "The value under H₀", 0.0)?, tail))
+}
+
+fn outcome(scene: &Scene, j: usize) -> Result<Vec<Block>, String> {
+    let (model, (null, tail), alpha) = (scene.model, hypothesis(scene)?, scene.settings().alpha()?);
+    let (sign, words) = match tail {
+        Tail::Upper => (">", "is greater than"),
+        Tail::Lower => ("<", "is less than"),
+        Tail::Both => ("≠", "differs from"),
     };
     let restriction =
         Restriction { multiples: (0..model.fit.estimates.len()).map(|k| f64::from(k == j)).collect(), target: null };
@@ -58,8 +67,7 @@ fn outcome(scene: &Scene, j: usize, side: &str) -> Result<Vec<Block>, String> {
     } else {
         "the intercept".into()
     };
-    blocks.extend(decision(
-        t,
+    blocks.extend(decision(Of::Hypothesis, t,
         scene.inference.distribution(),
         tail,
         alpha,
@@ -71,7 +79,7 @@ fn outcome(scene: &Scene, j: usize, side: &str) -> Result<Vec<Block>, String> {
 pub fn card(scene: &Scene) -> Card {
     let (settings, mut blocks) = (scene.settings(), Vec::new());
     if let Some(j) = scene.coefficient(key::TERM) {
-        let (side, choice) = Control::pick(settings, "Alternative", key::TAIL, &TAILS);
+        let choice = Control::pick(settings, "Alternative", key::TAIL, &TAILS).1;
         let (null, alpha) = (
             Control::setting(settings, "Value under H₀", key::NULL, 0, Input::Short),
             Control::setting(settings, "α", key::ALPHA, 0.05, Input::Short),
@@ -82,7 +90,7 @@ pub fn card(scene: &Scene) -> Card {
             choice,
             alpha,
         ]));
-        blocks.extend(outcome(scene, j, side).unwrap_or_else(|message| vec![Block::alert(message)]));
+        blocks.extend(outcome(scene, j).unwrap_or_else(|message| vec![Block::alert(message)]));
     }
     Card::new("coefficient", "One coefficient", blocks)
 }

@@ -2,35 +2,13 @@
 
 use crate::numeric::display::{self, number, p_equals};
 use crate::numeric::{Distribution, Tail};
-use crate::plot::{Ink, density};
-use crate::view::{Block, Height, Stat, Tone, strong};
-
-/// The values that leave `area` in the tail or tails, ascending.
-pub fn critical_values(distribution: Distribution, area: f64, tail: Tail) -> Vec<f64> {
-    let lower = |area: f64| {
-        if distribution.is_symmetric() { -distribution.critical(area) } else { distribution.critical(1.0 - area) }
-    };
-    match tail {
-        Tail::Lower => vec![lower(area)],
-        Tail::Upper => vec![distribution.critical(area)],
-        Tail::Both => vec![lower(area / 2.0), distribution.critical(area / 2.0)],
-    }
-}
-
-/// The stretches of the axis that lie beyond these ascending edges.
-pub fn beyond(edges: &[f64], tail: Tail) -> Vec<(f64, f64)> {
-    let (below, above) = ((f64::NEG_INFINITY, edges[0]), (edges[edges.len() - 1], f64::INFINITY));
-    [(tail != Tail::Upper).then_some(below), (tail != Tail::Lower).then_some(above)].into_iter().flatten().collect()
-}
+use crate::working::laws::{critical_values, tail_picture};
+use crate::view::{Of, What, Block, Height, Stat, Tone, strong};
 
 /// `claim` is the alternative hypothesis in words. Only a symmetric distribution is tested in both tails.
-pub fn decision(statistic: f64, distribution: Distribution, tail: Tail, alpha: f64, claim: &str) -> Vec<Block> {
+pub fn decision(of: Of, statistic: f64, distribution: Distribution, tail: Tail, alpha: f64, claim: &str) -> Vec<Block> {
     let (p, critical) = (distribution.p_value(statistic, tail), critical_values(distribution, alpha, tail));
-    let symbol = if let Distribution::F(..) = distribution { "F" } else { "t" };
-    let mut marks = vec![(statistic, format!("{symbol} = {}", number(statistic)), Ink::Model)];
-    marks.extend(critical.iter().map(|&value| (value, number(value), Ink::Muted)));
-    let edges = if tail == Tail::Both { vec![-statistic.abs(), statistic.abs()] } else { vec![statistic] };
-    let stats = vec![
+    let stats = [
         Stat::new(distribution.to_string(), number(statistic), "The test statistic, with its degrees of freedom"),
         Stat::new(
             "Critical value",
@@ -43,6 +21,7 @@ pub fn decision(statistic: f64, distribution: Distribution, tail: Tail, alpha: f
             "Shaded in the plot: the chance of a statistic this extreme if H₀ were true",
         ),
     ];
+    let stats = stats.into_iter().zip([What::Statistic, What::Critical, What::P]).map(|(stat, what)| stat.why(what.of(of, 0))).collect();
     let (level, p_is) = (display::level(alpha), p_equals(p));
     let conclusion = match p < alpha {
         true => {
@@ -55,7 +34,7 @@ pub fn decision(statistic: f64, distribution: Distribution, tail: Tail, alpha: f
     };
     vec![
         Block::Stats(stats),
-        Block::Plot(density(distribution, &beyond(&edges, tail), &marks), Height::Short),
+        Block::Plot(tail_picture(distribution, tail, statistic, alpha), Height::Short),
         Block::Notice(Tone::Neutral, conclusion, Vec::new()),
     ]
 }

@@ -7,7 +7,7 @@ use crate::document::key;
 use crate::import::read_date;
 use crate::numeric::{Tail, display, sample};
 use crate::screen::Scene;
-use crate::view::{Block, Card, Cell, Control, Grid, Input, Row};
+use crate::view::{Figure, Of, What, Within, Block, Card, Cell, Control, Grid, Input, Row};
 
 const MOST_GROUPS: usize = 12;
 
@@ -48,6 +48,12 @@ fn split(scene: &Scene, column: &Column, values: &[f64]) -> Result<Groups, Strin
     ])
 }
 
+/// None unless a column is chosen to split the rows by.
+pub fn groups(scene: &Scene) -> Option<Result<Groups, String>> {
+    let column = scene.model.table.column(scene.settings().get(key::SPLIT))?;
+    Some(split(scene, column, &column.values.at(scene.model.rows())))
+}
+
 async fn outcome(scene: &Scene<'_>, groups: Groups) -> Vec<Block> {
     let (model, (labels, rows)): (_, (Vec<String>, _)) = (scene.model, groups.into_iter().unzip());
     let Chow { test, fits } = match chow(model, rows).await {
@@ -55,20 +61,21 @@ async fn outcome(scene: &Scene<'_>, groups: Groups) -> Vec<Block> {
         Err(because) => return vec![Block::neutral(because)],
     };
     let fits = || std::iter::once(&model.fit).chain(&fits);
+    let in_each = |figure: Figure| std::iter::once(figure.clone()).chain((0..labels.len()).map(move |group| figure.clone().within(Within::Group(group))));
     let mut rows: Vec<Row> = model
         .fit
         .kept
         .iter()
-        .map(|&j| Row::new(model.label(j), fits().map(|fit| Cell::number(fit.estimates[j]))))
+        .map(|&j| Row::new(model.label(j), fits().map(|fit| Cell::number(fit.estimates[j]))).why(in_each(What::Estimate.at(j))))
         .collect();
-    rows.push(Row::new("Residual sum of squares", fits().map(|fit| Cell::number(fit.anova().residual.0))));
-    rows.push(Row::new("n", fits().map(|fit| Cell::count(fit.n))));
+    rows.push(Row::new("Residual sum of squares", fits().map(|fit| Cell::number(fit.anova().residual.0))).why(in_each(What::Residual.into())));
+    rows.push(Row::new("n", fits().map(|fit| Cell::count(fit.n))).why(in_each(What::Rows.into())));
     let head =
         ["Term".into(), "Together".into()].into_iter().chain(labels.iter().map(|label| display::shortened(label, 18)));
     let (alpha, mut blocks) =
         (scene.settings().alpha().unwrap_or(0.05), vec![Grid::new("The fit in each group", head, rows).into()]);
     blocks.extend(test.distribution.into_iter().flat_map(|distribution| {
-        decision(test.statistic, distribution, Tail::Upper, alpha, "the groups have different coefficients")
+        decision(Of::Chow, test.statistic, distribution, Tail::Upper, alpha, "the groups have different coefficients")
     }));
     blocks.push(Block::Aside("This is the classical F. It assumes that the errors have the same variance in every group, and that the split was not picked by looking at the fit.".into()));
     blocks

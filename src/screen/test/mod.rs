@@ -9,6 +9,10 @@ mod resampling;
 mod restrictions;
 mod terms;
 
+pub use coefficient::hypothesis;
+pub use groups::groups;
+pub use resampling::draws;
+
 use super::Scene;
 use crate::view::Card;
 

@@ -6,9 +6,15 @@ use crate::numeric::display::{self, count, number};
 use crate::numeric::{Applies, sample};
 use crate::plot::{Axis, Ink, Stroke, histogram};
 use crate::screen::Scene;
-use crate::view::{Block, Card, Cell, Control, Grid, Height, Input, Row, strong};
+use crate::view::{What, Block, Card, Cell, Control, Grid, Height, Input, Row, strong};
 
 const USUAL_DRAWS: usize = 2000;
+
+/// How many, and their seed.
+pub fn draws(settings: &crate::document::Settings) -> Result<(usize, u64), String> {
+    let draws = settings.whole(key::DRAWS, "The number of draws", USUAL_DRAWS, 100..=100_000)?;
+    Ok((draws, settings.whole(key::SEED, "The seed", 1, 0..=999_999_999)? as u64))
+}
 
 async fn pairs(scene: &Scene<'_>, chosen: usize, draws: usize, seed: u64) -> Applies<Vec<Block>> {
     let (model, resampled, tail) =
@@ -21,9 +27,7 @@ async fn pairs(scene: &Scene<'_>, chosen: usize, draws: usize, seed: u64) -> App
             [
                 Cell::number(model.fit.estimates[j]),
                 Cell::number(sample::sd(&estimates)),
-                Cell::interval(Some((low, high))),
-            ],
-        ));
+                Cell::interval(Some((low, high)))]).why([What::Estimate, What::BootstrapSe, What::BootstrapInterval].map(|what| what.at(j))));
         if j == chosen {
             let plot = histogram(&estimates, |range| {
                 Axis::new(format!("Estimate for {} in each resample", model.label(j)), range)
@@ -97,21 +101,18 @@ pub async fn card(scene: &Scene<'_>) -> Card {
                 .collect(),
         ));
         let said = |outcome: Applies<Vec<Block>>| outcome.unwrap_or_else(|because| vec![Block::neutral(because)]);
-        match (
-            settings.whole(key::DRAWS, "The number of draws", USUAL_DRAWS, 100..=100_000),
-            settings.whole(key::SEED, "The seed", 1, 0..=999_999_999),
-        ) {
-            (Ok(draws), Ok(seed)) => blocks.extend([
+        match draws(settings) {
+ Ok((draws, seed)) => blocks.extend([
                 Block::fold(settings, "bootstrap", "Bootstrap intervals", async {
-                    said(pairs(scene, j, draws, seed as u64).await)
+                    said(pairs(scene, j, draws, seed).await)
                 })
                 .await,
                 Block::fold(settings, "permutation", "Permutation test", async {
-                    said(shuffles(scene, j, draws, seed as u64).await)
+                    said(shuffles(scene, j, draws, seed).await)
                 })
                 .await,
             ]),
-            (Err(message), _) | (_, Err(message)) => blocks.push(Block::alert(message)),
+            Err(message) => blocks.push(Block::alert(message)),
         }
     }
     Card::new("resampling", "Resampling", blocks)

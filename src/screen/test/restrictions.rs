@@ -7,7 +7,7 @@ use crate::model::Restrictions;
 use crate::numeric::display::{self, number, optional};
 use crate::numeric::{Tail, finite};
 use crate::screen::{Problem, Scene};
-use crate::view::{Action, Block, Card, Cell, Choice, Control, Grid, Input, Row, Stat};
+use crate::view::{Of, What, Action, Block, Card, Cell, Choice, Control, Grid, Input, Row, Stat};
 
 /// Pairs are offered among this many slopes.
 const MOST_PAIRED: usize = 8;
@@ -49,13 +49,12 @@ fn restricted_fit(scene: &Scene, restrictions: &Restrictions) -> Vec<Block> {
         .fit
         .kept
         .iter()
-        .map(|&j| Row::new(model.label(j), [model.fit.estimates[j], estimates[j]].map(Cell::number)))
+        .map(|&j| Row::new(model.label(j), [model.fit.estimates[j], estimates[j]].map(Cell::number)).why([What::Estimate.at(j), What::Restricted.of(Of::Restrictions, j)]))
         .collect();
     rows.push(Row::new(
         "Residual sum of squares",
-        [model.fit.anova().residual.0, finite(length * length)].map(Cell::number),
-    ));
-    rows.push(Row::new("Residual df", [model.fit.df(), model.fit.df() + restrictions.0.len()].map(Cell::count)));
+        [model.fit.anova().residual.0, finite(length * length)].map(Cell::number)).why([What::Residual.at(0), What::RestrictedResidual.of(Of::Restrictions, 0)]));
+    rows.push(Row::new("Residual df", [model.fit.df(), model.fit.df() + restrictions.0.len()].map(Cell::count)).why([What::ResidualDf.at(0), What::RestrictedDf.of(Of::Restrictions, 0)]));
     vec![Grid::new("Restricted fit", ["Term", "Unrestricted", "Restricted"], rows).into()]
 }
 
@@ -73,7 +72,7 @@ fn outcome(scene: &Scene, typed: &str) -> Result<Vec<Block>, Problem> {
     blocks.extend((restrictions.0.len() > 8).then(|| Block::Aside(format!("and {} more", restrictions.0.len() - 8))));
     if let [only] = &restrictions.0[..] {
         let estimate = only.estimate(&scene.inference);
-        blocks.push(Block::Stats(vec![
+        let stats = [
             Stat::new("Left side", number(estimate.value), "The estimate of this combination of the coefficients"),
             Stat::new("Std. error", optional(estimate.se), ""),
             Stat::new(
@@ -82,7 +81,9 @@ fn outcome(scene: &Scene, typed: &str) -> Result<Vec<Block>, Problem> {
                 "Its square is F",
             ),
             Stat::new(format!("{} interval", scene.level()), Cell::interval(estimate.interval).text, ""),
-        ]));
+        ];
+        let figures = [What::Estimate, What::Se, What::T, What::Interval].map(|what| what.of(Of::Restriction, 0));
+        blocks.push(Block::Stats(stats.into_iter().zip(figures).map(|(stat, figure)| stat.why(figure)).collect()));
     }
     let claim = if restrictions.0.len() == 1 {
         "the restriction is false"
@@ -93,7 +94,7 @@ fn outcome(scene: &Scene, typed: &str) -> Result<Vec<Block>, Problem> {
         Ok(test) => blocks.extend(
             test.distribution
                 .into_iter()
-                .flat_map(|distribution| decision(test.statistic, distribution, Tail::Upper, alpha, claim)),
+                .flat_map(|distribution| decision(Of::Restrictions, test.statistic, distribution, Tail::Upper, alpha, claim)),
         ),
         Err(because) => blocks.push(Block::alert(because.0)),
     }
