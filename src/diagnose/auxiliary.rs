@@ -48,7 +48,13 @@ pub(super) fn standard_fitted(model: &Model) -> Applies<Product> {
 }
 
 /// Fits a named response on the columns, and makes `test` of that fit.
-pub(super) async fn regress(model: &Model, intercept: bool, columns: Columns, (response, y): (&str, Product), test: impl FnOnce(&Fit) -> Applies<Test>) -> Applies<Auxiliary> {
+pub(super) async fn regress(
+    model: &Model,
+    intercept: bool,
+    columns: Columns,
+    (response, y): (&str, Product),
+    test: impl FnOnce(&Fit) -> Applies<Test>,
+) -> Applies<Auxiliary> {
     model.has_residuals()?;
     let (labels, columns): (Vec<String>, Vec<Product>) = columns.into_iter().unzip();
     let fit = Fit::new(&model.design.matrix.with(columns.clone()), intercept, &y, Effort::Quick).await?;

@@ -29,6 +29,16 @@ pub enum Zone {
 }
 
 impl Zone {
+    /// Where D lies, and the verdict.
+    pub fn in_words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Positive => ("below dL", "positive autocorrelation"),
+            Self::Negative => ("above 4 − dL", "negative autocorrelation"),
+            Self::Inconclusive => ("between the bounds", "the bounds test is inconclusive"),
+            Self::NoEvidence => ("between dU and 4 − dU", "no evidence of autocorrelation"),
+        }
+    }
+
     pub fn of(statistic: f64, (lower, upper): (f64, f64)) -> Self {
         match statistic.min(4.0 - statistic) {
             nearer if nearer < lower => {

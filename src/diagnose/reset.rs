@@ -45,7 +45,9 @@ async fn gain_from(model: &Model, columns: Columns) -> Applies<Auxiliary> {
     let test = |fit: &Fit| {
         let added = fit.rank().saturating_sub(model.fit.rank());
         if added == 0 {
-            return because("The model already has a separate mean for each group, so there is no curve for it to miss.");
+            return because(
+                "The model already has a separate mean for each group, so there is no curve for it to miss.",
+            );
         }
         let gain = norm(&fit.effects[fit.rank() - added..]);
         match fit.sigma().and_then(|sigma| finite((gain / sigma).powi(2) / added as f64)) {

@@ -21,7 +21,10 @@ async fn on_squares(model: &Model, columns: Columns, assume_normal: bool) -> App
     let squares = model.spread(safe_residuals(model).iter().map(|e| e * e).collect());
     let test = |fit: &Fit| match n_r_squared(fit, fit.rank() - 1)? {
         // Half the explained sum of squares of e²/(SSE/n).
-        _ if assume_normal => Ok(Test::upper((fit.explained_length() / fit.response_mean).powi(2) / 2.0, Distribution::ChiSquared(fit.rank() as f64 - 1.0))),
+        _ if assume_normal => Ok(Test::upper(
+            (fit.explained_length() / fit.response_mean).powi(2) / 2.0,
+            Distribution::ChiSquared(fit.rank() as f64 - 1.0),
+        )),
         test => Ok(test),
     };
     regress(model, true, columns, ("squared residual", squares.into()), test).await

@@ -88,7 +88,9 @@ fn follow_rename(document: &mut Document, old: &str, new: &str) {
     for key in [key::FILTER, key::TEST] {
         settings.set(key, &renamed(settings.get(key)));
     }
-    for (key, prefix) in [(key::ERRORS, "cluster:"), (key::COLUMN, ""), (key::SORT, "+"), (key::SORT, "-")] {
+    for (key, prefix) in
+        [(key::ERRORS, "cluster:"), (key::COLUMN, ""), (key::INTEREST, ""), (key::SORT, "+"), (key::SORT, "-")]
+    {
         if settings.get(key).strip_prefix(prefix) == Some(old) {
             settings.set(key, &format!("{prefix}{new}"));
         }

@@ -1,6 +1,6 @@
 //! The document as the part of an address after the #, which browsers never send anywhere.
 
-use super::{Document, FileId, Source, examples};
+use super::{Document, FileId, Source, examples, key};
 use crate::data::nearest;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
@@ -33,6 +33,8 @@ pub enum Route {
     Start,
     Examples,
     Analyze,
+    /// Exercises from summary numbers.
+    Solve,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +50,7 @@ impl Link {
         let route = match path.trim_matches(['#', '/']) {
             "analyze" => Route::Analyze,
             "examples" => Route::Examples,
+            "solve" => Route::Solve,
             _ => Route::Start,
         };
         let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
@@ -111,6 +114,8 @@ impl Link {
                 .map_err(|_| "This link's “exclude” must be row numbers, such as 3,17.")?;
         }
         document.model = self.get("model").map(String::from).or(document.model);
+        // The book stays the same from one data set to the next.
+        [key::NOTATION, key::K].into_iter().for_each(|key| document.settings.set(key, open.settings.get(key)));
         self.parameters.iter().for_each(|(key, value)| document.settings.set(key, value));
         Ok(document)
     }

@@ -28,6 +28,8 @@ pub mod key {
 
     /// Followed by an input's name: its value on the Predict tab.
     pub const AT: &str = "at.";
+    /// Followed by a section's id: what the user wrote for the report. Undo steps through these too.
+    pub const NOTE: &str = "note.";
     /// Values of [`TIME`] that name no column.
     pub const ROW_ORDER: &str = "(rows)";
     pub const NO_ORDER: &str = "(none)";
@@ -36,22 +38,35 @@ pub mod key {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Tab {
     Fit,
+    Interpret,
     Check,
     Test,
     Predict,
+    Hand,
     Explore,
     Data,
+    Report,
 }
 
 impl Tab {
-    pub const ALL: [Self; 6] = [Self::Fit, Self::Check, Self::Test, Self::Predict, Self::Explore, Self::Data];
+    pub const ALL: [Self; 9] = [
+        Self::Fit,
+        Self::Interpret,
+        Self::Check,
+        Self::Test,
+        Self::Predict,
+        Self::Hand,
+        Self::Explore,
+        Self::Data,
+        Self::Report,
+    ];
 
     pub fn title(self) -> &'static str {
-        ["Fit", "Check", "Test", "Predict", "Explore", "Data"][self as usize]
+        ["Fit", "Interpret", "Check", "Test", "Predict", "By hand", "Explore", "Data", "Report"][self as usize]
     }
 
     pub fn id(self) -> String {
-        self.title().to_lowercase()
+        self.title().to_lowercase().replace("by ", "")
     }
 
     pub fn needs_model(self) -> bool {
@@ -71,7 +86,10 @@ impl Settings {
     pub fn set(&mut self, key: &str, value: &str) {
         if value.is_empty() {
             self.0.remove(key);
-        } else if key::OPTIONS.contains(&key) || key::VIEW.contains(&key) || key.starts_with(key::AT) {
+        } else if key::OPTIONS.contains(&key)
+            || key::VIEW.contains(&key)
+            || [key::AT, key::NOTE].iter().any(|start| key.starts_with(start))
+        {
             self.0.insert(key.into(), value.into());
         }
     }
@@ -83,7 +101,9 @@ impl Settings {
     /// Without the state of the view.
     pub fn options(&self) -> Self {
         let mut options = Self::default();
-        key::OPTIONS.iter().for_each(|key| options.set(key, self.get(key)));
+        self.iter()
+            .filter(|(key, _)| key::OPTIONS.contains(key) || key.starts_with(key::NOTE))
+            .for_each(|(key, value)| options.set(key, value));
         options
     }
 
@@ -143,6 +163,11 @@ impl Settings {
     pub fn tab(&self) -> Tab {
         let default = if self.get(key::TEST).is_empty() { Tab::Fit } else { Tab::Test };
         Tab::ALL.into_iter().find(|tab| tab.id() == self.get(key::TAB)).unwrap_or(default)
+    }
+
+    /// The program whose output the fit is laid out as; none for our own.
+    pub fn layout(&self) -> Option<&str> {
+        Some(self.get(key::LAYOUT)).filter(|layout| ["excel", "r", "stata"].contains(layout))
     }
 
     pub fn is_open(&self, fold: &str) -> bool {

@@ -12,7 +12,8 @@ pub fn settle(document: &mut Document, table: &Table) {
     if !document.model.as_deref().is_some_and(has_columns) {
         if document.model.is_some() {
             let tab = document.settings.tab();
-            document.settings = Default::default();
+            let old = std::mem::take(&mut document.settings);
+            [key::NOTATION, key::K, key::LAYOUT].into_iter().for_each(|key| document.settings.set(key, old.get(key)));
             document
                 .settings
                 .set(key::TAB, &Some(tab).filter(|tab| !tab.needs_model()).map(|tab| tab.id()).unwrap_or_default());

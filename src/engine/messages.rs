@@ -5,23 +5,21 @@ use crate::document::{Document, Example, FileId, Tab};
 use crate::import::{Import, Options, Refusal};
 use crate::screen::Problem;
 use crate::screen::sidebar::Variable;
-use crate::view::{Block, Card};
+use crate::view::{Block, Card, Export, Figure};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Export {
-    Report,
-    Data,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Ask {
     /// The document's tab.
     #[default]
     Page,
     /// The start page's plot.
     Teaser,
-    Findings,
+    /// The page of exercises, which needs only the document's settings.
+    Solve,
+    /// With the formula that was fitted before this one.
+    Findings(String),
+    Why(Figure),
     Export(Export),
 }
 
@@ -38,8 +36,10 @@ pub struct Request {
 }
 
 impl Request {
+    /// Whether [`super::Engine::answer_fit`] can answer it.
     pub fn is_for_fit(&self) -> bool {
-        self.ask == Ask::Teaser || (self.ask == Ask::Page && self.document.settings.tab() == Tab::Fit)
+        let settings = &self.document.settings;
+        self.ask == Ask::Teaser || (self.ask == Ask::Page && settings.tab() == Tab::Fit && settings.layout().is_none())
     }
 }
 
@@ -63,9 +63,12 @@ pub struct Page {
 pub enum Reply {
     Page(Box<Page>),
     Findings(Vec<Block>),
+    /// The title and content of the explanation.
+    Why(String, Vec<Block>),
     File {
         name: String,
-        text: String,
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
     },
     /// The file cannot be read or an edit cannot be made, so the document must not be kept.
     Refused(String),

@@ -1,13 +1,13 @@
 //! Request in, reply out. The page runs one engine for the examples' Fit tab, and the worker another for all else.
 
+mod files;
 mod first_model;
 mod messages;
 mod store;
 
-pub use messages::{Ask, Export, Files, News, Order, Page, Reply, Request};
+pub use messages::{Ask, Files, News, Order, Page, Reply, Request};
 
 use crate::document::{Change, Document, Tab, key};
-use crate::export;
 use crate::formula::{Expr, Node, quoted};
 use crate::model::{Effort, Model};
 use crate::screen::{self, Problem, Scene, Subject, sidebar};
@@ -125,8 +125,18 @@ impl<F: Files> Engine<F> {
     }
 
     pub async fn answer(&mut self, request: &Request) -> Reply {
-        if request.is_for_fit() {
-            return self.answer_fit(request).await;
+        match &request.ask {
+            _ if request.is_for_fit() => return self.answer_fit(request).await,
+            Ask::Solve => {
+                let cards = Some(screen::solve::cards(&request.document.settings));
+                return Reply::Page(Box::new(Page { document: request.document.clone(), cards, ..Page::default() }));
+            }
+            Ask::Export(format) => {
+                if let Some(reply) = files::of_view(format) {
+                    return reply;
+                }
+            }
+            _ => {}
         }
         let fitted = match self.fitted(request.document.clone(), request).await {
             Ok(fitted) => fitted,
@@ -135,19 +145,28 @@ impl<F: Files> Engine<F> {
         let (subject, scene) = (fitted.subject(request), fitted.scene(request));
         let cards = match (&request.ask, subject.settings().tab(), &scene) {
             (Ask::Export(format), ..) => {
-                return exported(*format, subject, scene.as_ref())
-                    .await
-                    .unwrap_or_else(|problem| Reply::Refused(problem.message));
+                return files::of_data(format, subject, scene.as_ref()).await.unwrap_or_else(Reply::Refused);
             }
-            (Ask::Findings, _, Ok(scene)) if fitted.groups().is_empty() => {
-                return Reply::Findings(screen::fit::findings(scene).await);
+            (Ask::Why(figure), ..) => {
+                let (title, blocks) = screen::why::panel(subject, fitted.model.clone().ok(), figure).await;
+                return Reply::Why(title, blocks);
             }
-            (Ask::Findings, ..) => return Reply::Findings(Vec::new()),
+            (Ask::Findings(was), _, Ok(scene)) if fitted.groups().is_empty() => {
+                let movement = screen::interpret::movement(scene, was).await;
+                return Reply::Findings(movement.into_iter().chain(screen::fit::findings(scene).await).collect());
+            }
+            (Ask::Findings(_), ..) => return Reply::Findings(Vec::new()),
             (_, Tab::Data, _) => {
                 Some(screen::data::cards(subject, scene.as_ref().ok(), &self.store.listed(subject), request.corner))
             }
             (_, Tab::Explore, _) => screen::explore::cards(subject).await,
-            (_, _, Err(_)) | (_, Tab::Fit, _) => None,
+            (_, _, Err(_)) => None,
+            (_, Tab::Fit, Ok(scene)) => {
+                Some(screen::fit::laid_out(scene, self.fit_cards(&fitted, scene, request).await))
+            }
+            (_, Tab::Interpret, Ok(scene)) => Some(screen::interpret::cards(scene).await),
+            (_, Tab::Hand, Ok(scene)) => Some(screen::by_hand::cards(scene)),
+            (_, Tab::Report, Ok(scene)) => Some(screen::report::cards(scene)),
             (_, Tab::Check, Ok(scene)) => Some(screen::check::cards(scene).await),
             (_, Tab::Test, Ok(scene)) => Some(screen::test::cards(scene).await),
             (_, Tab::Predict, Ok(scene)) => Some(screen::predict::cards(scene)),
@@ -192,22 +211,4 @@ fn page(subject: Subject, scene: &Result<Scene, Problem>, cards: Option<Vec<Card
         problem: scene.as_ref().err().filter(|_| !waiting).cloned(),
         cards,
     }))
-}
-
-async fn exported(format: Export, subject: Subject<'_>, scene: Result<&Scene<'_>, &Problem>) -> Result<Reply, Problem> {
-    let title = subject.document.example().map_or_else(|| sidebar::title(subject), |example| example.id.clone());
-    let stem = title.rsplit_once('.').map_or(&title[..], |(stem, _)| stem);
-    if format == Export::Data {
-        return Ok(Reply::File {
-            name: format!("{stem}-data.csv"),
-            text: export::csv(subject.table, &subject.table.positions()).await,
-        });
-    }
-    let (scene, typed) = (scene.ok(), subject.settings().get(key::TEST));
-    let restrictions =
-        scene.filter(|_| !typed.trim().is_empty()).and_then(|scene| scene.model.restrictions(typed).ok());
-    let order = scene.map(Scene::order).unwrap_or_default();
-    let report =
-        export::report(subject.table, scene.map(|scene| (&scene.inference, &order[..], restrictions.as_ref()))).await;
-    Ok(Reply::File { name: format!("{stem}-results.json"), text: format!("{report:#}\n") })
 }

@@ -4,10 +4,17 @@ use crate::data::{Kind, Table};
 use crate::numeric::pace::pause;
 use std::fmt::Write;
 
-/// Text as one cell. If a spreadsheet would run it as a formula, it gets a leading apostrophe.
+/// Text that a spreadsheet would run as a formula gets a leading apostrophe.
+pub(super) fn guarded(text: &str) -> String {
+    let runs = text.trim_start().starts_with(['=', '+', '-', '@'])
+        && text.len() > 1
+        && fast_float2::parse::<f64, _>(text).is_err();
+    if runs { format!("'{text}") } else { text.into() }
+}
+
+/// Text as one cell, among cells parted by commas or tabs.
 pub fn spreadsheet_text(text: &str) -> String {
-    let runs = text.starts_with(['=', '+', '-', '@']) && text.len() > 1 && fast_float2::parse::<f64, _>(text).is_err();
-    let text = if runs { format!("'{text}") } else { text.into() };
+    let text = guarded(text);
     if text.contains(['"', ',', ';', '\t', '\r', '\n']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 

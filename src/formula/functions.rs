@@ -45,6 +45,15 @@ fn bind<'a>(call: &Expr, function: &str, given: &'a [(Option<String>, Expr)]) ->
     if bound[..*required].contains(&None) { Err(usage("")) } else { Ok(bound) }
 }
 
+/// A call's arguments in the order of its parameters; none for what is not a sound call.
+pub fn arguments(call: &Expr) -> Arguments<'_> {
+    if let Node::Call(function, given) = &call.node {
+        bind(call, function, given).unwrap_or_default()
+    } else {
+        [None; 3]
+    }
+}
+
 fn elementwise(function: &str) -> Option<fn(f64) -> f64> {
     Some(match function {
         "log" | "ln" => f64::ln,
@@ -197,8 +206,8 @@ impl Evaluator<'_> {
         Ok(column.reordered(&[label]))
     }
 
-    /// Bins that are open on the left, between given breaks or in a given number of equal widths.
-    fn cut(&mut self, call: &Expr, x: &Expr, breaks: &Expr) -> Evaluated {
+    /// The edges of `cut`'s bins: the given breaks, or a given number of equal widths.
+    pub fn edges(&mut self, call: &Expr, x: &Expr, breaks: &Expr) -> Result<Vec<f64>, Mistake> {
         let values = self.numbers(x)?;
         let edges = if let Some(("c", _)) = breaks.as_call() {
             let mut edge = |edge: &Expr| match edge.to_string().as_str() {
@@ -220,6 +229,12 @@ impl Evaluator<'_> {
         if edges.len() < 2 || !edges.is_sorted_by(|a, b| a < b) {
             return Err(Mistake::at(&call.span, "Bins need at least two different breaks, each given once."));
         }
+        Ok(edges)
+    }
+
+    /// Bins that are open on the left.
+    fn cut(&mut self, call: &Expr, x: &Expr, breaks: &Expr) -> Evaluated {
+        let (values, edges) = (self.numbers(x)?, self.edges(call, x, breaks)?);
         let name = |edge: f64, digits| {
             if edge.is_finite() { display::trimmed(edge, digits) } else { edge.to_string().replace("inf", "∞") }
         };

@@ -12,6 +12,7 @@ mod tokens;
 
 pub use design::{Design, DesignColumn, MAX_COLUMNS, Part};
 pub use eval::{Evaluator, Memory, evaluate};
+pub use functions::arguments;
 pub use matrix::{Factor, Matrix, Product};
 pub use roles::Form;
 pub use rows::{Cause, Dropped, Rows};

@@ -105,7 +105,11 @@ impl Expr {
 
     /// The outermost parts that pass `test`, in reading order.
     pub fn find(&self, test: &dyn Fn(&Self) -> bool) -> Vec<&Self> {
-        if test(self) { vec![self] } else { self.children().into_iter().flat_map(|child| child.find(test)).collect() }
+        let (mut found, mut waiting) = (Vec::new(), vec![self]);
+        while let Some(part) = waiting.pop() {
+            if test(part) { found.push(part) } else { waiting.extend(part.children().into_iter().rev()) }
+        }
+        found
     }
 
     pub fn names(&self) -> Vec<&str> {
@@ -146,9 +150,20 @@ impl fmt::Display for Expr {
             Node::Keyword(word) => f.write_str(word),
             Node::Group(inner) => write!(f, "({inner})"),
             Node::Prefix(operator, inner) => write!(f, "{operator}{inner}"),
-            Node::Infix(left, operator @ ("^" | ":" | "/"), right) => write!(f, "{left}{operator}{right}"),
-            Node::Infix(left, ",", right) => write!(f, "{left}, {right}"),
-            Node::Infix(left, operator, right) => write!(f, "{left} {operator} {right}"),
+            // A chain leans left and may be thousands deep, so it is written in a loop.
+            Node::Infix(..) => {
+                let (mut first, mut rest) = (self, Vec::new());
+                while let Node::Infix(left, operator, right) = &first.node {
+                    rest.push((*operator, right));
+                    first = left;
+                }
+                write!(f, "{first}")?;
+                rest.into_iter().rev().try_for_each(|(operator, right)| match operator {
+                    "^" | ":" | "/" => write!(f, "{operator}{right}"),
+                    "," => write!(f, ", {right}"),
+                    _ => write!(f, " {operator} {right}"),
+                })
+            }
             Node::Call(function, arguments) => {
                 let argument = |(name, value): &(Option<String>, Self)| match name {
                     Some(name) => format!("{name} = {value}"),

@@ -56,6 +56,13 @@ impl Model {
         self.inputs().iter().position(|input| input.name() == name)
     }
 
+    /// Whether a coefficient's column is made from an input.
+    pub fn involves(&self, coefficient: usize, input: usize) -> bool {
+        self.column_of(coefficient).is_some_and(|column| {
+            column.parts.iter().any(|part| part.expr.inputs().contains(&&self.inputs()[input].expr))
+        })
+    }
+
     pub fn typical_case(&self) -> Case {
         self.inputs().iter().map(|input| input.typical).collect()
     }

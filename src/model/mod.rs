@@ -102,7 +102,9 @@ impl Model {
 
     /// The whitened coordinates of the i-th row used.
     pub fn whitened_row(&self, i: usize) -> Vec<f64> {
-        self.fit.whiten(&crate::formula::Matrix { rows: vec![self.rows()[i]].into(), ..self.design.matrix.clone() }).concat()
+        self.fit
+            .whiten(&crate::formula::Matrix { rows: vec![self.rows()[i]].into(), ..self.design.matrix.clone() })
+            .concat()
     }
 
     /// Excel's "standard residual", e/√(SSE/(n − 1)).

@@ -19,6 +19,28 @@ pub struct Palette {
     pub grid: [u8; 3],
     pub paper: [u8; 3],
     pub font: String,
+    /// What the backend's text must be multiplied by to come out at its size.
+    pub text_scale: f64,
+}
+
+impl Palette {
+    /// From six hex digits.
+    pub fn colour(hex: &str) -> [u8; 3] {
+        let [_, red, green, blue] =
+            u32::from_str_radix(hex.trim().trim_start_matches('#'), 16).unwrap_or(0).to_be_bytes();
+        [red, green, blue]
+    }
+
+    /// `colour` looks up one of the style sheet's by name.
+    pub fn of(colour: impl Fn(&str) -> [u8; 3], font: String, text_scale: f64) -> Self {
+        Self {
+            inks: std::array::from_fn(|at| colour(&format!("ink-{at}"))),
+            grid: colour("text"),
+            paper: colour("paper"),
+            font,
+            text_scale,
+        }
+    }
 }
 
 impl Ink {
@@ -93,7 +115,7 @@ impl<B: DrawingBackend> Painter<'_, B> {
     }
 
     fn text(&self, text: &str, at: Point, ink: Ink, across: HPos) -> Drawn<B> {
-        let font = (self.palette.font.as_str(), self.frame.font * FINE).into_font();
+        let font = (self.palette.font.as_str(), self.frame.font * FINE * self.palette.text_scale).into_font();
         self.put(&Text::new(text, fine(at), font.color(&self.ink(ink)).pos(Pos::new(across, VPos::Center))))
     }
 

@@ -94,6 +94,16 @@ impl Points {
         !self.excluded && (self.rows.len() > 1000 || !self.counts.is_empty())
     }
 
+    /// The count of the fullest merged point, or more.
+    pub fn fullest(&self) -> u32 {
+        self.counts.iter().copied().max().unwrap_or(1).max(30)
+    }
+
+    /// The opacity of a merged point.
+    pub fn shade(&self, at: usize, fullest: u32) -> Option<f32> {
+        self.counts.get(at).map(|&count| 0.25 + 0.7 * ((count as f32).ln() / (fullest as f32).ln()).powi(2))
+    }
+
     /// In pixels, for text of this size.
     pub fn radius(&self, font: f64) -> f64 {
         font * (0.62 - 0.128 * (self.rows.len().max(10) as f64).log10()).clamp(0.15, 0.42)

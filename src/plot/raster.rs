@@ -33,7 +33,7 @@ pub fn rasterize(plot: &Plot, frame: &Frame, palette: &Palette, ratio: f64) -> O
         let radius = ratio * if points.counts.is_empty() { points.radius(frame.font) } else { (0.7 * cell).max(1.6) };
         let reach = radius.ceil() as usize;
         let (stamps, pixels) = (stamps(radius, reach, width), &mut image[..]);
-        let most = (points.counts.iter().copied().max().unwrap_or(1).max(30) as f32).ln();
+        let most = points.fullest();
         for (at, &place) in points.places.iter().enumerate() {
             let centre = frame.to_pixels(place);
             let (x, y) = ((centre.0 * ratio * PHASES as f64) as usize, (centre.1 * ratio * PHASES as f64) as usize);
@@ -42,8 +42,7 @@ pub fn rasterize(plot: &Plot, frame: &Frame, palette: &Palette, ratio: f64) -> O
                 continue;
             }
             let [red, green, blue] = palette.inks[points.ink(at).index()];
-            let shade =
-                points.counts.get(at).map_or(0, |&count| (64.0 + 178.0 * ((count as f32).ln() / most).powi(2)) as u32);
+            let shade = points.shade(at, most).map_or(0, |shade| (255.0 * shade) as u32);
             let corner = (row - reach) * width + column - reach;
             for &(offset, cover) in &stamps[y % PHASES * PHASES + x % PHASES] {
                 let under = pixels[corner + offset][3] as u32;

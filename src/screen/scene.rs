@@ -59,6 +59,13 @@ impl<'a> Subject<'a> {
         &self.document.settings
     }
 
+    /// What the names of exported files start with.
+    pub fn file_stem(self) -> String {
+        let title = self.document.example().map_or_else(|| super::sidebar::title(self), |example| example.id.clone());
+        let stem = title.rsplit_once('.').map_or(&title[..], |(stem, _)| stem);
+        stem.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "-")
+    }
+
     /// What the rows are, such as "workers".
     pub fn noun(self) -> &'a str {
         self.document.example().map_or("rows", |example| &example.rows)
@@ -187,6 +194,11 @@ impl<'a> Scene<'a> {
     /// "95%".
     pub fn level(&self) -> String {
         display::level(self.inference.level)
+    }
+
+    /// The input that the user marked as the variable of interest, which makes the others controls.
+    pub fn interest(&self) -> Option<usize> {
+        self.model.input(self.settings().get(key::INTEREST))
     }
 
     /// What to say beside an F test that rests on other than classical standard errors.

@@ -77,7 +77,7 @@ impl Variable {
     }
 
     /// Titled groups of choices, each with whether it is in force.
-    pub fn menu(&self, formula: &Formula) -> Vec<(&'static str, Vec<(Action, bool)>)> {
+    pub fn menu(&self, formula: &Formula, interest: &str) -> Vec<(&'static str, Vec<(Action, bool)>)> {
         let (name, form, response) = (self.name.as_str(), formula.form(&self.name), formula.has_response(&self.name));
         let item =
             |label: &str, formula: Formula, on: bool| (Action::new(label, [Change::Model(formula.to_string())]), on);
@@ -100,7 +100,12 @@ impl Variable {
         };
         let inputs = formula.inputs();
         let others = inputs.iter().filter_map(|input| input.as_name()).filter(|other| *other != name && !response);
+        let mark = (
+            Action::new("Variable of interest", [Change::set(key::INTEREST, if interest == name { "" } else { name })]),
+            interest == name,
+        );
         let groups = [
+            ("Role", Vec::from_iter((formula.has_predictor(name) && inputs.len() > 1).then_some(mark))),
             ("Form", forms.into_iter().flatten().collect::<Vec<_>>()),
             (
                 "Reference level",
@@ -303,8 +308,8 @@ pub fn notes(subject: Subject) -> Vec<Block> {
             blocks.push(Block::Notice(Tone::Neutral, said.join(" "), vec![preview]));
         }
     }
-    if blocks.len() > 2 {
-        let rest = blocks.split_off(1);
+    if blocks.len() > 3 {
+        let rest = blocks.split_off(2);
         blocks.push(Block::Fold(
             counted(rest.len(), "more note"),
             "notes".into(),

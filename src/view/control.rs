@@ -61,6 +61,10 @@ pub enum Control {
     Button(Action),
     /// The one that the card is for.
     Primary(Action),
+    /// With whether it is on.
+    Toggle(Action, bool),
+    /// A button that downloads a file.
+    Save(String, super::Export),
     Choice(Choice),
     Field(Field),
     Note(String),

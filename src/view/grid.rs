@@ -38,6 +38,8 @@ pub struct Grid {
     pub rows: Vec<Row>,
     /// Cells hold words, and so line up on the left.
     pub wordy: bool,
+    /// In the type of a program's output.
+    pub printed: bool,
 }
 
 impl<T: Into<String>> From<T> for Cell {
@@ -119,7 +121,11 @@ impl Row {
         };
         test.map_or_else(
             || Self::remark(heading, "One of the two does not vary."),
-            |test| Self::new(heading, cells(test)).why([What::Correlation, What::T, What::P, What::Interval].map(|what| figure.its(what))))
+            |test| {
+                Self::new(heading, cells(test))
+                    .why([What::Correlation, What::T, What::P, What::Interval].map(|what| figure.its(what)))
+            },
+        )
     }
 
     /// A quiet row with a remark in place of its numbers.
@@ -138,7 +144,7 @@ impl Grid {
             name: name.into(),
             head: head.into_iter().map(Into::into).collect(),
             rows: rows.into_iter().collect(),
-            wordy: false,
+            ..Self::default()
         };
         for column in 1..grid.head.len() {
             let longest = grid.rows.iter().filter_map(|row| row.cells.get(column)?.fraction()).max().unwrap_or(0);

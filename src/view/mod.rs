@@ -1,14 +1,16 @@
 //! What a tab shows, as data: cards of text, tables, plots and controls. The page only turns these into elements.
 
 mod control;
+mod export;
 mod figure;
 mod grid;
 mod text;
 
 pub use control::{Action, Choice, Control, Field, Input, Target};
+pub use export::{Export, Language, TableFormat};
 pub use figure::{Figure, Of, What, Within};
 pub use grid::{Cell, Grid, Row, Sheet, SheetColumn};
-pub use text::{Math, Token, runs, strong};
+pub use text::{Math, Token, escaped, runs, strong};
 
 use crate::document::{Settings, key};
 use crate::plot::Plot;
@@ -66,6 +68,8 @@ pub enum Block {
     Text(String),
     /// In smaller, quieter type.
     Aside(String),
+    /// Above headings.
+    Title(String),
     Heading(String),
     Notice(Tone, String, Vec<Action>),
     /// What stops something from working.
@@ -159,7 +163,12 @@ impl Block {
     pub fn within(mut self, step: &Within) -> Self {
         let moved = |figure: &mut Figure| figure.within.insert(0, step.clone());
         match &mut self {
-            Self::Grid(grid) => grid.rows.iter_mut().flat_map(|row| &mut row.cells).filter_map(|cell| cell.figure.as_mut()).for_each(moved),
+            Self::Grid(grid) => grid
+                .rows
+                .iter_mut()
+                .flat_map(|row| &mut row.cells)
+                .filter_map(|cell| cell.figure.as_mut())
+                .for_each(moved),
             Self::Stats(stats) => stats.iter_mut().filter_map(|stat| stat.figure.as_mut()).for_each(moved),
             Self::Math(math) => math.tokens.iter_mut().for_each(|token| token.for_each_figure(&moved)),
             _ => {}

@@ -7,11 +7,19 @@ use crate::plot::{Axis, Ink, Mark, Plot, Scale, density};
 use crate::view::strong;
 
 pub fn residual_df(notation: Notation, n: Term, k: Term, intercept: bool) -> Step {
-    Step::new("Residual degrees of freedom", "df", if intercept && !notation.k_counts_intercept { n - k - 1.0 } else { n - k })
+    Step::new(
+        "Residual degrees of freedom",
+        "df",
+        if intercept && !notation.k_counts_intercept { n - k - 1.0 } else { n - k },
+    )
 }
 
 pub fn explained_df(notation: Notation, k: Term, intercept: bool) -> Step {
-    Step::new("Explained degrees of freedom", "df_model", if intercept && notation.k_counts_intercept { k - 1.0 } else { k })
+    Step::new(
+        "Explained degrees of freedom",
+        "df_model",
+        if intercept && notation.k_counts_intercept { k - 1.0 } else { k },
+    )
 }
 
 pub fn explained_mean(explained: Term, df: Term) -> Step {
@@ -54,11 +62,18 @@ pub fn correlation_t(r: Term, n: Term) -> Step {
 /// The multiple of a standard error that gives an interval at this level.
 pub fn multiplier(distribution: Distribution, level: f64) -> Step {
     let symbol = if distribution == Distribution::Normal { "z*" } else { "t*" };
-    Step::new(format!("Critical value for {}", display::level(level)), symbol, Term::Critical(distribution, Box::new((1.0 - known("level", level)) / 2.0)))
+    Step::new(
+        format!("Critical value for {}", display::level(level)),
+        symbol,
+        Term::Critical(distribution, Box::new((1.0 - known("level", level)) / 2.0)),
+    )
 }
 
 pub fn ends(centre: Term, multiplier: Term, se: Term) -> [Step; 2] {
-    [Step::new("Lower end", "low", centre.clone() - multiplier.clone() * se.clone()), Step::new("Upper end", "high", centre + multiplier * se)]
+    [
+        Step::new("Lower end", "low", centre.clone() - multiplier.clone() * se.clone()),
+        Step::new("Upper end", "high", centre + multiplier * se),
+    ]
 }
 
 pub fn p_value(distribution: Distribution, tail: Tail, statistic: Term) -> Step {
@@ -82,7 +97,11 @@ pub fn how_often(p: f64) -> String {
 
 pub fn decision(p: f64, alpha: f64) -> String {
     let level = display::level(alpha);
-    if p < alpha { format!("At the {level} level, {}.", strong("reject H₀")) } else { format!("At the {level} level, {}. That does not show it to be true.", strong("do not reject H₀")) }
+    if p < alpha {
+        format!("At the {level} level, {}.", strong("reject H₀"))
+    } else {
+        format!("At the {level} level, {}. That does not show it to be true.", strong("do not reject H₀"))
+    }
 }
 
 /// The stretches of an axis that lie beyond these ascending edges.
@@ -93,7 +112,9 @@ pub fn beyond(edges: &[f64], tail: Tail) -> Vec<(f64, f64)> {
 
 /// The values that leave `area` in the tail or tails, ascending.
 pub fn critical_values(distribution: Distribution, area: f64, tail: Tail) -> Vec<f64> {
-    let lower = |area: f64| if distribution.is_symmetric() { -distribution.critical(area) } else { distribution.critical(1.0 - area) };
+    let lower = |area: f64| {
+        if distribution.is_symmetric() { -distribution.critical(area) } else { distribution.critical(1.0 - area) }
+    };
     match tail {
         Tail::Lower => vec![lower(area)],
         Tail::Upper => vec![distribution.critical(area)],
@@ -104,17 +125,29 @@ pub fn critical_values(distribution: Distribution, area: f64, tail: Tail) -> Vec
 /// A statistic on its distribution, with p shaded and the critical values dashed.
 pub fn tail_picture(distribution: Distribution, tail: Tail, statistic: f64, alpha: f64) -> Plot {
     let name = distribution.to_string();
-    let mut marks = vec![(statistic, format!("{} = {}", name.split('(').next().unwrap_or_default(), display::number(statistic)), Ink::Model)];
-    marks.extend(critical_values(distribution, alpha, tail).into_iter().map(|value| (value, display::number(value), Ink::Muted)));
+    let mut marks = vec![(
+        statistic,
+        format!("{} = {}", name.split('(').next().unwrap_or_default(), display::number(statistic)),
+        Ink::Model,
+    )];
+    marks.extend(
+        critical_values(distribution, alpha, tail).into_iter().map(|value| (value, display::number(value), Ink::Muted)),
+    );
     let edges = if tail == Tail::Both { vec![-statistic.abs(), statistic.abs()] } else { vec![statistic] };
     density(distribution, &beyond(&edges, tail), &marks)
 }
 
 /// The total variation as a bar, above its two parts.
 pub fn variation_picture(explained: f64, residual: f64) -> Plot {
-    let (total, y) = (explained + residual, Axis::labels("", ["Residual", "Explained", "Total"].map(String::from).into()));
-    let description = format!("Of a total of {}, {} is explained and {} is left.", brief(total), brief(explained), brief(residual));
+    let (total, y) =
+        (explained + residual, Axis::labels("", ["Residual", "Explained", "Total"].map(String::from).into()));
+    let description =
+        format!("Of a total of {}, {} is explained and {} is left.", brief(total), brief(explained), brief(residual));
     let bar = |row: f64, from: f64, to: f64, ink| Mark::Bars(vec![[(from, row - 0.36), (to, row + 0.36)]], ink);
-    let marks = vec![bar(2.0, 0.0, total, Ink::Data), bar(1.0, 0.0, explained, Ink::Model), bar(0.0, explained, total, Ink::Residual)];
+    let marks = vec![
+        bar(2.0, 0.0, total, Ink::Data),
+        bar(1.0, 0.0, explained, Ink::Model),
+        bar(0.0, explained, total, Ink::Residual),
+    ];
     Plot { marks, ..Plot::new(Axis::from_zero("Sum of squares", total).scaled(Scale::Number), y, description) }
 }

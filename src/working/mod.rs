@@ -64,13 +64,22 @@ impl Step {
         let (equals, result) = (|| Token::Operator("=".into()), self.result());
         let answer = [equals(), Token::Estimate(term::shown(self.value))];
         let lines = match &self.formula {
-            Some(formula) if formula.is_single() => vec![[result.in_symbols(), vec![equals()], formula.in_symbols(), answer.into()].concat()],
-            Some(formula) => vec![[result.in_symbols(), vec![equals()], formula.in_symbols()].concat(), [vec![equals()], formula.in_numbers(), answer.into()].concat()],
+            Some(formula) if formula.is_single() => {
+                vec![[result.in_symbols(), vec![equals()], formula.in_symbols(), answer.into()].concat()]
+            }
+            Some(formula) => vec![
+                [result.in_symbols(), vec![equals()], formula.in_symbols()].concat(),
+                [vec![equals()], formula.in_numbers(), answer.into()].concat(),
+            ],
             None => vec![[result.in_symbols(), answer.into()].concat()],
         };
-        let heading = Block::Heading(number.map_or_else(|| self.title.clone(), |number| format!("{number} · {}", self.title)));
+        let heading =
+            Block::Heading(number.map_or_else(|| self.title.clone(), |number| format!("{number} · {}", self.title)));
         let lines = lines.into_iter().map(|tokens| Block::Math(Math { tokens, lead: false }));
-        std::iter::once(heading).chain(lines).chain((!self.note.is_empty()).then(|| Block::Aside(self.note.clone()))).collect()
+        std::iter::once(heading)
+            .chain(lines)
+            .chain((!self.note.is_empty()).then(|| Block::Aside(self.note.clone())))
+            .collect()
     }
 }
 
@@ -89,7 +98,8 @@ impl Derivation {
 
     /// All but the title.
     pub fn blocks(&self) -> Vec<Block> {
-        let steps = self.steps.iter().zip(1..).flat_map(|(step, number)| step.blocks((self.steps.len() > 1).then_some(number)));
+        let steps =
+            self.steps.iter().zip(1..).flat_map(|(step, number)| step.blocks((self.steps.len() > 1).then_some(number)));
         let prose = |text: &String| (!text.is_empty()).then(|| Block::Text(text.clone()));
         let picture = self.picture.clone().map(|plot| Block::Plot(plot, Height::Short));
         prose(&self.meaning).into_iter().chain(picture).chain(steps).chain(prose(&self.conclusion)).collect()

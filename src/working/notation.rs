@@ -3,7 +3,8 @@
 use crate::document::{Settings, key};
 use crate::view::Control;
 
-const BOOKS: [(&str, &str); 3] = [("", "SSR + SSE = SST"), ("ess", "ESS + RSS = TSS"), ("wooldridge", "SSE + SSR = SST (Wooldridge)")];
+const BOOKS: [(&str, &str); 3] =
+    [("", "SSR + SSE = SST"), ("ess", "ESS + RSS = TSS"), ("wooldridge", "SSE + SSR = SST (Wooldridge)")];
 const COUNTS: [(&str, &str); 2] = [("", "The slopes"), ("all", "Every coefficient")];
 
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +26,10 @@ impl Notation {
     }
 
     pub fn controls(settings: &Settings) -> Vec<Control> {
-        vec![Control::pick(settings, "Explained + residual = total", key::NOTATION, &BOOKS).1, Control::pick(settings, "k counts", key::K, &COUNTS).1]
+        vec![
+            Control::pick(settings, "Explained + residual = total", key::NOTATION, &BOOKS).1,
+            Control::pick(settings, "k counts", key::K, &COUNTS).1,
+        ]
     }
 
     /// The book's k for a model with this many coefficients.

@@ -30,7 +30,8 @@ pub fn known(symbol: impl Into<String>, value: impl Into<Option<f64>>) -> Term {
 /// In symbols it reads as Σ and its first part, so the parts should use a running index.
 pub fn sum(count: usize, part: impl Fn(usize) -> Term) -> Term {
     let shown = if count <= PARTS_SHOWN + 2 { count } else { PARTS_SHOWN };
-    let rest = (shown < count).then(|| if count > MOST_SUMMED { f64::NAN } else { (shown..count).map(|at| part(at).evaluate()).sum() });
+    let rest = (shown < count)
+        .then(|| if count > MOST_SUMMED { f64::NAN } else { (shown..count).map(|at| part(at).evaluate()).sum() });
     Term::Sum((0..shown).map(part).collect(), rest)
 }
 
@@ -152,32 +153,55 @@ impl Term {
     }
 
     fn tokens(&self, numbers: bool) -> Vec<Token> {
-        let operand = |term: &Self, least: u8| if term.binding(numbers) < least { parenthesized(term.tokens(numbers)) } else { term.tokens(numbers) };
+        let operand = |term: &Self, least: u8| {
+            if term.binding(numbers) < least { parenthesized(term.tokens(numbers)) } else { term.tokens(numbers) }
+        };
         let sign = |sign: &str| vec![Token::Operator(sign.into())];
         match self {
             Self::Known(_, value, Some(figure)) if numbers => vec![Token::Figure(shown(*value), figure.clone())],
             Self::Known(symbol, ..) if !numbers => {
-                vec![symbol.split_once('_').map_or_else(|| Token::Name(symbol.clone()), |(base, below)| Token::Subscript(base.into(), display::shortened(below, 18)))]
+                vec![symbol.split_once('_').map_or_else(
+                    || Token::Name(symbol.clone()),
+                    |(base, below)| Token::Subscript(base.into(), display::shortened(below, 18)),
+                )]
             }
             Self::Known(_, value, _) | Self::Number(value) => vec![Token::Number(shown(*value))],
             Self::Operation(top, '/', bottom) => vec![Token::Fraction(top.tokens(numbers), bottom.tokens(numbers))],
             Self::Operation(base, '^', exponent) => vec![Token::Power(operand(base, 4), exponent.tokens(numbers))],
-            Self::Operation(left, '×', right) => [operand(left, 2), sign(if numbers { "×" } else { "·" }), operand(right, 2)].concat(),
+            Self::Operation(left, '×', right) => {
+                [operand(left, 2), sign(if numbers { "×" } else { "·" }), operand(right, 2)].concat()
+            }
             Self::Operation(left, own, right) => [operand(left, 1), sign(&own.to_string()), operand(right, 2)].concat(),
             Self::Call("√", _, inner) => vec![Token::Root(inner.tokens(numbers))],
-            Self::Call(name, _, inner) => [vec![Token::Word((*name).into())], parenthesized(inner.tokens(numbers))].concat(),
+            Self::Call(name, _, inner) => {
+                [vec![Token::Word((*name).into())], parenthesized(inner.tokens(numbers))].concat()
+            }
             Self::Sum(parts, _) if parts.is_empty() => vec![Token::Number("0".into())],
             Self::Sum(parts, _) if !numbers => [vec![Token::Word("Σ".into())], operand(&parts[0], 2)].concat(),
             Self::Sum(parts, rest) => {
-                let parts = parts.iter().map(|part| operand(part, 2)).chain(rest.map(|_| vec![Token::Word("…".into())]));
+                let parts =
+                    parts.iter().map(|part| operand(part, 2)).chain(rest.map(|_| vec![Token::Word("…".into())]));
                 parts.collect::<Vec<_>>().join(&Token::Operator("+".into()))
             }
             Self::Area(distribution, tail, inner) => {
-                let (variable, relation, bar) = (vec![Token::Word(distribution.to_string())], if *tail == Tail::Lower { "<" } else { ">" }, || vec![Token::Bracket("|".into())]);
-                let side = |tokens: Vec<Token>| if *tail == Tail::Both { [bar(), tokens, bar()].concat() } else { tokens };
-                [vec![Token::Name("P".into())], parenthesized([side(variable), sign(relation), side(inner.tokens(numbers))].concat())].concat()
+                let (variable, relation, bar) =
+                    (vec![Token::Word(distribution.to_string())], if *tail == Tail::Lower { "<" } else { ">" }, || {
+                        vec![Token::Bracket("|".into())]
+                    });
+                let side =
+                    |tokens: Vec<Token>| if *tail == Tail::Both { [bar(), tokens, bar()].concat() } else { tokens };
+                [
+                    vec![Token::Name("P".into())],
+                    parenthesized([side(variable), sign(relation), side(inner.tokens(numbers))].concat()),
+                ]
+                .concat()
             }
-            Self::Critical(distribution, area) => [vec![Token::Word(format!("the {distribution} with area"))], area.tokens(numbers), vec![Token::Word("above".into())]].concat(),
+            Self::Critical(distribution, area) => [
+                vec![Token::Word(format!("the {distribution} with area"))],
+                area.tokens(numbers),
+                vec![Token::Word("above".into())],
+            ]
+            .concat(),
         }
     }
 }

@@ -24,7 +24,7 @@ test('clicks write the formula, and the formula sets the roles', async ({ app, p
     await app.settled();
   }
   await page.getByRole('group', { name: 'Interaction with' }).getByText('education').click();
-  await expect(app.formula).toHaveValue('log(wage) ~ education + relevel(gender, ref = "male") + I(education^2) + education:relevel(gender, ref = "male")');
+  await expect(app.formula).toHaveValue('log(wage) ~ education + relevel(gender, ref = "male") + I(education^2) + relevel(gender, ref = "male"):education');
   await app.formula.fill('age ~ union');
   await expect(page.locator('.role[aria-pressed=true]')).toHaveCount(2);
   await expect(app.button('age as response, Y')).toHaveAttribute('aria-pressed', 'true');

@@ -4,8 +4,7 @@ use crate::support::{Screen, estimates, fit, opened, read, set};
 use leastwise::document::Tab;
 use leastwise::model::Inference;
 
-const FOLDS: &str =
-    "rows,reset,pagan,white,godfrey,serial,correlogram,bootstrap,permutation,restricted,correlations,reading,options";
+const FOLDS: &str = "rows,reset,squares,pagan,white,godfrey,serial,correlogram,bootstrap,permutation,restricted,correlations,reading,options";
 
 fn screen(file: &str, model: &str) -> Screen {
     Screen::of(set(&opened(), &[("model", model)]), file)

@@ -20,7 +20,7 @@ fn of_each_example() {
     {
         let request = Request {
             document: example(id).with([Change::Model(formula.clone())]),
-            ask: Ask::Findings,
+            ask: Ask::Findings(String::new()),
             ..Request::default()
         };
         let Reply::Findings(found) = finish(Engine::new(Vec::new()).answer(&request)) else {

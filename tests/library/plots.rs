@@ -8,7 +8,13 @@ use plotters::prelude::SVGBackend;
 const SIZE: (f64, f64) = (400.0, 300.0);
 
 fn palette() -> Palette {
-    Palette { inks: std::array::from_fn(|at| [at as u8; 3]), grid: [200; 3], paper: [255; 3], font: "Inter".into() }
+    Palette {
+        inks: std::array::from_fn(|at| [at as u8; 3]),
+        grid: [200; 3],
+        paper: [255; 3],
+        font: "Inter".into(),
+        text_scale: 1.0,
+    }
 }
 
 fn frame(plot: &Plot) -> Frame {

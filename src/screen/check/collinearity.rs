@@ -3,7 +3,7 @@
 use crate::diagnose::{self, Inflation};
 use crate::numeric::display::{optional, shortened};
 use crate::screen::Scene;
-use crate::view::{Of, What, Block, Cell, Grid, Row, Stat, strong};
+use crate::view::{Block, Cell, Grid, Of, Row, Stat, What, strong};
 
 /// A larger matrix of correlations cannot be read.
 const MOST_CORRELATED: usize = 12;
@@ -20,7 +20,10 @@ pub fn blocks(scene: &Scene) -> Vec<Block> {
             [
                 Cell::number(vif).flag(vif.is_some_and(|vif| vif > 10.0)),
                 Cell::number(vif.map(f64::recip)),
-                Cell::number(vif.map(f64::sqrt))]).why([What::Vif, What::Tolerance, What::Inflation].map(|what| what.at(j)))
+                Cell::number(vif.map(f64::sqrt)),
+            ],
+        )
+        .why([What::Vif, What::Tolerance, What::Inflation].map(|what| what.at(j)))
     };
     let head = [
         "Predictor".into(),
@@ -35,7 +38,9 @@ pub fn blocks(scene: &Scene) -> Vec<Block> {
     let whole = |term: &Inflation| {
         Row::new(
             model.design.term_label(term.term),
-            [Cell::count(term.df), Cell::number(term.gvif), Cell::number(term.per_column().sqrt())]).why([What::TermDf, What::Gvif, What::GvifRoot].map(|what| what.of(Of::Term, term.term)))
+            [Cell::count(term.df), Cell::number(term.gvif), Cell::number(term.per_column().sqrt())],
+        )
+        .why([What::TermDf, What::Gvif, What::GvifRoot].map(|what| what.of(Of::Term, term.term)))
     };
     let wide: Vec<Row> = terms.iter().filter(|term| term.df > 1).map(whole).collect();
     blocks.extend(
@@ -43,12 +48,20 @@ pub fn blocks(scene: &Scene) -> Vec<Block> {
             .then(|| Grid::new("Generalized VIF", ["Whole term", "df", "GVIF", "GVIF^(1/2df)"], wide).into()),
     );
     let hint = "Belsley’s: columns scaled to length 1 and not centred, the constant included";
-    blocks.push(Block::Stats(vec![Stat::new("Condition number", optional(diagnose::condition_number(model)), hint).why(What::Condition)]));
+    blocks.push(Block::Stats(vec![
+        Stat::new("Condition number", optional(diagnose::condition_number(model)), hint).why(What::Condition),
+    ]));
     blocks.push(Block::Aside("Rules of thumb: a VIF above 10, or a condition number above 30, is high.".into()));
 
     let shown = &slopes[..slopes.len().min(MOST_CORRELATED)];
     let row = |(i, &j): (usize, &usize)| {
-        Row::new(model.label(j), (0..shown.len()).map(|k| Cell::correlation(Some(correlations[(i, k)]), i != k).why(What::Correlation.of(Of::Design, j).and(shown[k]))))
+        Row::new(
+            model.label(j),
+            (0..shown.len()).map(|k| {
+                Cell::correlation(Some(correlations[(i, k)]), i != k)
+                    .why(What::Correlation.of(Of::Design, j).and(shown[k]))
+            }),
+        )
     };
     let head = std::iter::once("r".into())
         .chain(shown.iter().map(|&j| Cell::hinted(shortened(model.label(j), 12), model.label(j))));

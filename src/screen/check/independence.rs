@@ -10,7 +10,7 @@ use crate::numeric::display::{self, fixed};
 use crate::numeric::{Applies, Because, Distribution, Tail, sample};
 use crate::plot::{Axis, Ink, Mark, Plot, Scale, Stroke, band};
 use crate::screen::{Scene, sidebar};
-use crate::view::{Of, Action, Block, Control, Height, Input, strong};
+use crate::view::{Action, Block, Control, Height, Input, Of, strong};
 
 const TOPIC: Topic = Topic::Independence;
 const SIDES: [(&str, &str); 3] = [("", "Positive"), ("negative", "Negative"), ("both", "Either")];
@@ -59,7 +59,7 @@ fn correlogram(scene: &Scene, order: &[usize]) -> Vec<Block> {
     ]
 }
 
-fn number_line(statistic: f64, (lower, upper): (f64, f64)) -> Plot {
+pub fn number_line(statistic: f64, (lower, upper): (f64, f64)) -> Plot {
     let x = Axis { range: (0.0, 4.0), ..Axis::new("Durbin-Watson D", (0.0, 0.0)) };
     let description = format!("D is {}; dL is {} and dU is {}.", fixed(statistic, 3), fixed(lower, 2), fixed(upper, 2));
     let zone = |from: f64, to: f64| [(from, 0.45), (to, 0.75)];
@@ -87,18 +87,12 @@ fn bounds_test(scene: &Scene, statistic: f64) -> Applies<Vec<Block>> {
         );
     }
     let bounds = diagnose::bounds(fit.n, fit.rank() - 1, alpha)?;
-    let verdict = match Zone::of(statistic, bounds) {
+    let verdict = match Zone::of(statistic, bounds).in_words() {
         _ if scene.time_order.is_none() => "With no time order there is no verdict.".into(),
         _ if scene.model.has_lagged_response() => {
             "A lagged response pulls D towards 2, so there is no verdict: use Breusch-Godfrey.".into()
         }
-        Zone::Positive => format!("D is below dL: {}.", strong("positive autocorrelation")),
-        Zone::Negative => format!("D is above 4 − dL: {}.", strong("negative autocorrelation")),
-        Zone::Inconclusive => format!(
-            "D lies between the bounds, so this test is {}. The p-value above still decides.",
-            strong("inconclusive")
-        ),
-        Zone::NoEvidence => format!("D lies between dU and 4 − dU: {}.", strong("no evidence of autocorrelation")),
+        (place, verdict) => format!("D is {place}: {}.", strong(verdict)),
     };
     let (n, k, lower, upper) =
         (display::count(fit.n), display::counted(fit.rank() - 1, "predictor"), fixed(bounds.0, 3), fixed(bounds.1, 3));
@@ -152,7 +146,8 @@ pub fn watson_tail(scene: &Scene) -> Tail {
 
 async fn serial_tests(scene: &Scene<'_>) -> Vec<Block> {
     let (model, settings, order) = (scene.model, scene.settings(), scene.order());
-    let (choice, tail) = (Control::pick(settings, "Durbin-Watson looks for", key::SERIAL, &SIDES).1, watson_tail(scene));
+    let (choice, tail) =
+        (Control::pick(settings, "Durbin-Watson looks for", key::SERIAL, &SIDES).1, watson_tail(scene));
     let watson = diagnose::durbin_watson(model, &order);
     let name = if watson.as_ref().is_ok_and(|watson| !watson.exact) {
         "Durbin-Watson, normal approximation"
@@ -161,7 +156,8 @@ async fn serial_tests(scene: &Scene<'_>) -> Vec<Block> {
     };
     let godfrey = regression_test(scene, Of::Godfrey, "Breusch-Godfrey", "n·R²").await;
     let row = test_row(
-        name, Of::Watson,
+        name,
+        Of::Watson,
         watson.clone().map(|watson| Test { statistic: watson.statistic, p: watson.p_value(tail), distribution: None }),
     );
     let controls = vec![
@@ -169,8 +165,7 @@ async fn serial_tests(scene: &Scene<'_>) -> Vec<Block> {
         Control::setting(settings, "Breusch-Godfrey lags", key::LAGS, 1, Input::Short),
         Control::setting(settings, "α for dL, dU", key::ALPHA, 0.05, Input::Short),
     ];
-    let mut blocks =
-        vec![Block::Controls(controls), tests(TOPIC, [row, godfrey.0])];
+    let mut blocks = vec![Block::Controls(controls), tests(TOPIC, [row, godfrey.0])];
     blocks.extend(
         watson
             .and_then(|watson| bounds_test(scene, watson.statistic))

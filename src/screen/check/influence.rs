@@ -8,7 +8,7 @@ use crate::numeric::display::{self, brief, listed};
 use crate::numeric::sample;
 use crate::plot::{Axis, Ink, Mark, Plot, Stroke};
 use crate::screen::{Scene, Subject};
-use crate::view::{What, Within, Action, Block, Card, Cell, Control, Grid, Input, Row, strong};
+use crate::view::{Action, Block, Card, Cell, Control, Grid, Input, Row, What, Within, strong};
 
 const MOST_DFBETAS: usize = 12;
 
@@ -79,12 +79,15 @@ async fn without(scene: &Scene<'_>, rows: &[RowId]) -> Result<Block, String> {
         let before = scene.inference.coefficient(j);
         let k = (0..other.fit.estimates.len()).find(|&k| other.name(k) == model.name(j));
         let now = k.and_then(|k| after.inference.coefficient(k));
-        let figures = |what: What| [what.at(j), what.at(k.unwrap_or(j)).within(Within::Changed(vec![Change::Exclude(rows.to_vec(), true)]))];
+        let figures = |what: What| {
+            [what.at(j), what.at(k.unwrap_or(j)).within(Within::Changed(vec![Change::Exclude(rows.to_vec(), true)]))]
+        };
         let [values, ps] = [
             [before, now].map(|side| Cell::number(side.map(|side| side.value))),
             [before, now].map(|side| Cell::p(side.and_then(|side| side.p))),
         ];
-        Row::new(model.label(j), values.into_iter().chain(ps)).why([What::Estimate, What::P].into_iter().flat_map(figures))
+        Row::new(model.label(j), values.into_iter().chain(ps))
+            .why([What::Estimate, What::P].into_iter().flat_map(figures))
     };
     let gone = if let [id] = rows {
         format!("Without {id}")
@@ -126,7 +129,8 @@ pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
 /// A column's id, heading, hint, value, and the rule of thumb past which it is flagged.
 type Measure = (&'static str, &'static str, &'static str, fn(&Influence, f64) -> Option<f64>, f64);
 
-const FIGURES: [What; 7] = [What::Error, What::Internal, What::External, What::Leverage, What::Mahalanobis, What::Cooks, What::Dffits];
+const FIGURES: [What; 7] =
+    [What::Error, What::Internal, What::External, What::Leverage, What::Mahalanobis, What::Cooks, What::Dffits];
 
 fn measures(n: f64, p: f64) -> [Measure; 7] {
     [
@@ -196,8 +200,12 @@ pub fn row_table(scene: &Scene) -> Card {
         let betas =
             diagnose::dfbetas(model, &[i], coefficients).concat().into_iter().map(|value| cell(value, beta_limit));
         let cells = measures.iter().map(|measure| cell(measure.3(&own, model.residuals[i]), measure.4)).chain(betas);
-        let figures = FIGURES.map(|what| what.at(i)).into_iter().chain(coefficients.iter().map(|&j| What::Dfbetas.at(i).and(j)));
-        Row { id: Some(model.row_id(i)), ..Row::new(scene.subject.row_heading(model.rows()[i] as usize), cells).why(figures) }
+        let figures =
+            FIGURES.map(|what| what.at(i)).into_iter().chain(coefficients.iter().map(|&j| What::Dfbetas.at(i).and(j)));
+        Row {
+            id: Some(model.row_id(i)),
+            ..Row::new(scene.subject.row_heading(model.rows()[i] as usize), cells).why(figures)
+        }
     };
     let [leverage, cooks, dffits] = [3, 5, 6].map(|at| brief(measures[at].4));
     let rules = format!(

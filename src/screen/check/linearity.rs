@@ -7,7 +7,7 @@ use crate::model::Input;
 use crate::numeric::sample;
 use crate::plot::{Axis, Ink, Plot, Stroke};
 use crate::screen::{Scene, fit};
-use crate::view::{Of, Action, Block, Control};
+use crate::view::{Action, Block, Control, Of};
 
 const TOPIC: Topic = Topic::Linearity;
 pub const POWERS: [(&str, &str); 3] = [("3", "Squares and cubes"), ("2", "Squares"), ("4", "Up to fourth powers")];
@@ -102,8 +102,12 @@ fn remedies(scene: &Scene) -> Option<[Option<Action>; 3]> {
 }
 
 pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
-    let ((choice, plot), powers) = (chosen_plot(scene), Control::pick(scene.settings(), "RESET adds", key::POWERS, &POWERS).1);
-    let (reset, squares) = (regression_test(scene, Of::Reset, "RESET", "").await, regression_test(scene, Of::Squares, "the test of squares", "").await);
+    let ((choice, plot), powers) =
+        (chosen_plot(scene), Control::pick(scene.settings(), "RESET adds", key::POWERS, &POWERS).1);
+    let (reset, squares) = (
+        regression_test(scene, Of::Reset, "RESET", "").await,
+        regression_test(scene, Of::Squares, "the test of squares", "").await,
+    );
     let rows = std::iter::once(reset.0).chain(squares.1.is_some().then_some(squares.0));
     let mut blocks = vec![Block::Controls(vec![choice, powers]), Block::plot(plot), tests(TOPIC, rows)];
     blocks.extend(reset.1.into_iter().chain(squares.1));

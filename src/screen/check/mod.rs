@@ -8,7 +8,7 @@ mod normality;
 mod remedy;
 mod variance;
 
-pub use independence::watson_tail;
+pub use independence::{number_line, watson_tail};
 pub use variance::variance_form;
 
 use super::Scene;
@@ -19,7 +19,7 @@ use crate::explain::{Topic, Verdict};
 use crate::model::{Estimate, Test};
 use crate::numeric::{Applies, Because, Distribution, display, norm};
 use crate::plot::{Ink, Mark, Plot, Stroke};
-use crate::view::{Of, What, Within, Block, Card, Cell, Grid, Row, Stat, Tone, strong};
+use crate::view::{Block, Card, Cell, Grid, Of, Row, Stat, Tone, What, Within, strong};
 
 fn title(topic: Topic) -> &'static str {
     match topic {
@@ -56,11 +56,20 @@ fn test_row(name: &str, of: Of, test: Applies<Test>) -> Row {
 pub async fn auxiliary(scene: &Scene<'_>, of: Of) -> Applies<Auxiliary> {
     let (model, settings) = (scene.model, scene.settings());
     match of {
-        Of::Reset => diagnose::reset(model, settings.one_of(key::POWERS, &linearity::POWERS).parse().unwrap_or(3)).await,
+        Of::Reset => {
+            diagnose::reset(model, settings.one_of(key::POWERS, &linearity::POWERS).parse().unwrap_or(3)).await
+        }
         Of::Squares => diagnose::squares(model).await,
         Of::Pagan => diagnose::breusch_pagan(model, variance_form(scene)).await,
         Of::White => diagnose::white(model, variance_form(scene)).await,
-        _ => diagnose::breusch_godfrey(model, &scene.order(), settings.whole(key::LAGS, "The number of lags", 1, 1..=100).map_err(Because)?).await,
+        _ => {
+            diagnose::breusch_godfrey(
+                model,
+                &scene.order(),
+                settings.whole(key::LAGS, "The number of lags", 1, 1..=100).map_err(Because)?,
+            )
+            .await
+        }
     }
 }
 
@@ -68,7 +77,10 @@ pub async fn auxiliary(scene: &Scene<'_>, of: Of) -> Applies<Auxiliary> {
 async fn regression_test(scene: &Scene<'_>, of: Of, name: &str, form: &str) -> (Row, Option<Block>) {
     let auxiliary = auxiliary(scene, of).await;
     let label = if form.is_empty() { display::capitalized(name) } else { format!("{name}, {form}") };
-    (test_row(&label, of, auxiliary.as_ref().map(|auxiliary| auxiliary.test).map_err(Clone::clone)), working(scene, of, name, &auxiliary))
+    (
+        test_row(&label, of, auxiliary.as_ref().map(|auxiliary| auxiliary.test).map_err(Clone::clone)),
+        working(scene, of, name, &auxiliary),
+    )
 }
 
 fn tests(topic: Topic, rows: impl IntoIterator<Item = Row>) -> Block {
@@ -78,24 +90,37 @@ fn tests(topic: Topic, rows: impl IntoIterator<Item = Row>) -> Block {
 
 /// The second regression that a test rests on, in a fold.
 fn working(scene: &Scene, of: Of, name: &str, auxiliary: &Applies<Auxiliary>) -> Option<Block> {
-    let (Auxiliary { response, labels, fit, test, .. }, id) = (auxiliary.as_ref().ok()?, format!("{of:?}").to_lowercase());
- let there = Within::Auxiliary(of);
+    let (Auxiliary { response, labels, fit, test, .. }, id) =
+        (auxiliary.as_ref().ok()?, format!("{of:?}").to_lowercase());
+    let there = Within::Auxiliary(of);
     let content = || {
         let estimate = |j: usize| {
             let se = fit.sigma().zip(fit.weights_of(j)).map(|(sigma, weights)| sigma * norm(weights));
             Some(Estimate::new(fit.estimates[j]?, se, Distribution::T(fit.df() as f64), None))
         };
-        let rows = labels.iter().enumerate().map(|(j, label)| coefficient_row(label, estimate(j), estimate_cells).why(What::Estimate.at(j).family()));
+        let rows = labels
+            .iter()
+            .enumerate()
+            .map(|(j, label)| coefficient_row(label, estimate(j), estimate_cells).why(What::Estimate.at(j).family()));
         let stats = vec![
             Stat::new("n", display::count(fit.n), "").why(What::Rows),
-            Stat::new("R²", fit.r_squared().map_or(display::NONE.into(), display::share), "").why(What::RSquared.at(0).within(there.clone())),
-            Stat::new("Residual sum of squares", display::optional(fit.anova().residual.0), "").why(What::Residual.at(0).within(there.clone())),
+            Stat::new("R²", fit.r_squared().map_or(display::NONE.into(), display::share), "")
+                .why(What::RSquared.at(0).within(there.clone())),
+            Stat::new("Residual sum of squares", display::optional(fit.anova().residual.0), "")
+                .why(What::Residual.at(0).within(there.clone())),
             Stat::new(
                 test.distribution.map(|distribution| distribution.to_string()).unwrap_or_default(),
-                display::number(test.statistic), "").why(What::Statistic.of(of, 0)),
+                display::number(test.statistic),
+                "",
+            )
+            .why(What::Statistic.of(of, 0)),
         ];
         let grid = Grid::new(&format!("Regression behind {name}"), ["Term", "Estimate", "Std. error", "t", "p"], rows);
-        vec![Block::Aside(format!("The response here is {response}.")), Block::from(grid).within(&there), Block::Stats(stats)]
+        vec![
+            Block::Aside(format!("The response here is {response}.")),
+            Block::from(grid).within(&there),
+            Block::Stats(stats),
+        ]
     };
     Some(Block::Fold(format!("The regression behind {name}"), id.clone(), scene.settings().is_open(&id).then(content)))
 }

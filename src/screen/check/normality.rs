@@ -7,7 +7,7 @@ use crate::explain::Topic;
 use crate::numeric::{Distribution, sample};
 use crate::plot::{Axis, Ink, Mark, Plot, Stroke, band, box_plot, histogram, stem_and_leaf};
 use crate::screen::Scene;
-use crate::view::{Of, Action, Block, Control};
+use crate::view::{Action, Block, Control, Of};
 
 const TOPIC: Topic = Topic::Normality;
 const SHAPES: [(&str, &str); 4] = [("", "Q-Q"), ("histogram", "Histogram"), ("box", "Box"), ("stem", "Stem and leaf")];

@@ -6,7 +6,7 @@ use crate::explain::{self, Topic};
 use crate::formula::{Form, Formula};
 use crate::model::{Effort, Errors, Inference};
 use crate::screen::{Scene, fit};
-use crate::view::{Within, Action, Block, Card, Math, strong};
+use crate::view::{Action, Block, Card, Math, Within, strong};
 
 const CARD: &str = "remedy";
 
@@ -70,7 +70,11 @@ pub async fn before_and_after(scene: &Scene<'_>) -> Option<Card> {
     let (columns, remark, back) = if formula.is_empty() {
         let side = |heading: &str, inference: &Inference| {
             let heading = format!("{heading}: {}", inference.errors.label());
-            vec![Block::Heading(heading.clone()), fit::coefficients(inference, &heading).within(&Within::Changed(vec![Change::set(key::ERRORS, &inference.errors)]))]
+            vec![
+                Block::Heading(heading.clone()),
+                fit::coefficients(inference, &heading)
+                    .within(&Within::Changed(vec![Change::set(key::ERRORS, &inference.errors)])),
+            ]
         };
         let columns = vec![
             side("Before", &Inference::classical(scene.model, scene.inference.level)),

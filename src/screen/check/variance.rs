@@ -8,7 +8,7 @@ use crate::model::Errors;
 use crate::numeric::sample;
 use crate::plot::{Axis, Plot};
 use crate::screen::Scene;
-use crate::view::{Of, Block, Control};
+use crate::view::{Block, Control, Of};
 
 const TOPIC: Topic = Topic::Variance;
 const FORMS: [(&str, &str); 3] =
@@ -40,7 +40,8 @@ pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
     let pagan = regression_test(scene, Of::Pagan, "Breusch-Pagan", forms[0]).await;
     let white = regression_test(scene, Of::White, "White’s test", forms[1]).await;
     let hint = Control::Note("An even spread gives a level smoother.".into());
-    let mut blocks = vec![Block::Controls(vec![choice, hint]), Block::plot(scale_location(scene)), tests(TOPIC, [pagan.0, white.0])];
+    let mut blocks =
+        vec![Block::Controls(vec![choice, hint]), Block::plot(scale_location(scene)), tests(TOPIC, [pagan.0, white.0])];
     blocks.extend(pagan.1.into_iter().chain(white.1));
     let robust = remedy::new_errors(scene, TOPIC, "Use robust standard errors", &Errors::Robust(1))
         .filter(|_| scene.inference.errors == Errors::Classical);

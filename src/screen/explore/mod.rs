@@ -41,10 +41,13 @@ impl Sample<'_> {
 /// Each group of a column that has some of these rows, with its label.
 fn groups(column: &Column, rows: &[u32]) -> Option<Vec<(String, Vec<u32>)>> {
     let values = column.few_distinct(MOST_GROUPS)?;
-    let mut groups: Vec<_> = values.iter().map(|&value| (column.text(value), Vec::new())).chain([("missing".into(), Vec::new())]).collect();
+    let mut groups: Vec<_> =
+        values.iter().map(|&value| (column.text(value), Vec::new())).chain([("missing".into(), Vec::new())]).collect();
     for &row in rows {
         let value = column.values[row as usize];
-        groups[if value.is_finite() { values.partition_point(|&other| other < value) } else { values.len() }].1.push(row);
+        groups[if value.is_finite() { values.partition_point(|&other| other < value) } else { values.len() }]
+            .1
+            .push(row);
     }
     Some(groups.into_iter().filter(|(_, rows)| !rows.is_empty()).collect())
 }

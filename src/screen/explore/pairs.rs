@@ -10,7 +10,7 @@ use crate::numeric::display::{self, counted, shortened};
 use crate::numeric::pace::pause;
 use crate::numeric::{dot, sample};
 use crate::plot::{Axis, Mark, Plot, Points, Scale};
-use crate::view::{What, Action, Block, Card, Cell, Control, Grid, Row};
+use crate::view::{Action, Block, Card, Cell, Control, Grid, Row, What};
 
 const MOST_CORRELATED: usize = 20;
 const MOST_PLOTTED: usize = 5;
@@ -53,7 +53,9 @@ async fn correlation_card(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
         r.map(|r| correlation_test(r, n, level))
             .map(|test| Estimate { interval: test.interval.filter(|_| method.is_empty()), ..test })
     };
-    let figure = |i: usize, j: usize| sample.figure(What::Correlation, columns[i], sample.figure(What::Count, columns[j], 0).at.0);
+    let figure = |i: usize, j: usize| {
+        sample.figure(What::Correlation, columns[i], sample.figure(What::Count, columns[j], 0).at.0)
+    };
     let cell = |i: usize, j: usize| {
         let p = test(matrix[i][j])
             .and_then(|test| test.p)
@@ -69,7 +71,11 @@ async fn correlation_card(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
     );
     let rows = (0..columns.len()).map(|i| Row::new(&columns[i].name, (0..columns.len()).map(|j| cell(i, j))));
     let pair = |(i, j): (usize, usize)| {
-        let mut row = Row::correlation(&format!("{} and {}", columns[i].name, columns[j].name), test(matrix[i][j]), &figure(i, j));
+        let mut row = Row::correlation(
+            &format!("{} and {}", columns[i].name, columns[j].name),
+            test(matrix[i][j]),
+            &figure(i, j),
+        );
         row.cells.insert(1, Cell::count(matrix[i][j].1).why(figure(i, j).its(What::Count).given([2.0])));
         row
     };

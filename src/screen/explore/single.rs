@@ -6,7 +6,7 @@ use crate::document::key;
 use crate::numeric::display::{self, shortened};
 use crate::numeric::sample;
 use crate::plot::{Axis, Bins, Ink, Mark, Plot, Scale, box_plot, histogram};
-use crate::view::{Figure, What, Block, Card, Cell, Control, Grid, Height, Row};
+use crate::view::{Block, Card, Cell, Control, Figure, Grid, Height, Row, What};
 
 const MOST_LISTED: usize = 60;
 
@@ -36,7 +36,12 @@ fn classes<'a>(column: &'a Column, values: &[f64]) -> (Vec<String>, Box<dyn Fn(f
 }
 
 /// The table, and each listed class with its count.
-fn frequencies(column: &Column, values: &[f64], groups: &Groups, figure: &Figure) -> (Vec<Block>, Vec<(String, usize)>) {
+fn frequencies(
+    column: &Column,
+    values: &[f64],
+    groups: &Groups,
+    figure: &Figure,
+) -> (Vec<Block>, Vec<(String, usize)>) {
     let (labels, class) = classes(column, values);
     let tally = |values: &[f64]| {
         let mut counts = vec![0; labels.len()];
@@ -55,11 +60,17 @@ fn frequencies(column: &Column, values: &[f64], groups: &Groups, figure: &Figure
     let (mut so_far, count) = (0, |count: usize| Cell::count(count).why(figure.clone().given([count as f64])));
     let share = |count: usize| {
         let (part, whole) = (count as f64, values.len() as f64);
-        Cell::from(format!("{}%", display::fixed(100.0 * part / whole, 1))).why(figure.its(What::Share).given([part, whole]))
+        Cell::from(format!("{}%", display::fixed(100.0 * part / whole, 1)))
+            .why(figure.its(What::Share).given([part, whole]))
     };
     let row = |&at: &usize| {
         so_far += counts[at];
-        Row::new(&labels[at], [count(counts[at]), share(counts[at]), share(so_far)].into_iter().chain(by_group.iter().map(|counts| count(counts[at]))))
+        Row::new(
+            &labels[at],
+            [count(counts[at]), share(counts[at]), share(so_far)]
+                .into_iter()
+                .chain(by_group.iter().map(|counts| count(counts[at]))),
+        )
     };
     let head = [&column.name[..], "Rows", "Share", "Cumulative"]
         .into_iter()
@@ -134,7 +145,9 @@ pub fn cards(sample: &Sample) -> Vec<Card> {
         let grid = Grid::new(
             &title,
             summary::head(&by.name),
-            groups.iter().zip(1..).map(|((label, rows), at)| summary::row(label.into(), column, rows, &sample.figure(What::Count, column, at))),
+            groups.iter().zip(1..).map(|((label, rows), at)| {
+                summary::row(label.into(), column, rows, &sample.figure(What::Count, column, at))
+            }),
         );
         Card::new("groups", title, vec![grid.into()]).wide()
     }));

@@ -6,7 +6,7 @@ use crate::document::{Change, key};
 use crate::numeric::display::{self, counted};
 use crate::numeric::pace::pause;
 use crate::numeric::{finite, sample};
-use crate::view::{Figure, What, Action, Block, Card, Cell, Grid, Row};
+use crate::view::{Action, Block, Card, Cell, Figure, Grid, Row, What};
 
 pub fn head(first: &str) -> [Cell; 10] {
     let quartile = "By interpolation, as R’s default and Excel’s QUARTILE.INC";
@@ -28,7 +28,8 @@ pub fn head(first: &str) -> [Cell; 10] {
 /// `count` is the figure of the first cell.
 pub fn row(heading: Cell, column: &Column, rows: &[u32], count: &Figure) -> Row {
     let figures = [What::Count, What::Missing, What::Mean, What::Sd].map(|what| count.its(what));
-    let figures = figures.into_iter().chain([0.0, 0.25, 0.5, 0.75, 1.0].map(|share| count.its(What::Quartile).given([share])));
+    let figures =
+        figures.into_iter().chain([0.0, 0.25, 0.5, 0.75, 1.0].map(|share| count.its(What::Quartile).given([share])));
     statistics(heading, column, rows).why(figures.take(if column.kind == Kind::Number { 9 } else { 2 }))
 }
 
@@ -74,7 +75,12 @@ pub async fn card(sample: &Sample<'_>) -> Card {
         pause("Summarizing", rows.len(), range.len()).await;
         let choose =
             Action::new(&column.name, [Change::set(key::VARIABLE, &column.name), Change::set(key::FOCUS, "variable")]);
-        rows.push(row(Cell { hint: column.title(), ..Cell::doing(choose) }, column, &sample.rows, &sample.figure(What::Count, column, 0)));
+        rows.push(row(
+            Cell { hint: column.title(), ..Cell::doing(choose) },
+            column,
+            &sample.rows,
+            &sample.figure(What::Count, column, 0),
+        ));
     }
     let title = format!("Summary of {}", counted(sample.rows.len(), "row"));
     Card::new(

@@ -1,5 +1,6 @@
 //! The Fit tab: the equation, its meaning and its table, beside the data.
 
+mod layouts;
 mod scatter;
 mod tables;
 
@@ -13,7 +14,7 @@ use crate::explain;
 use crate::model::{Covariance, Errors, Model};
 use crate::numeric::display::{self, listed};
 use crate::plot::Axis;
-use crate::view::{Within, Action, Block, Card, Control, Height, Math, Tone, Width, strong};
+use crate::view::{Action, Block, Card, Control, Height, Math, Tone, Width, Within, strong};
 
 /// `earlier` is the fit before points were moved, added or excluded.
 pub fn cards(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
@@ -81,8 +82,8 @@ pub fn side_by_side(column: &Column, groups: &[Group]) -> Vec<Card> {
             Block::buttons([Action::new("Analyze this one", [Change::set(key::FILTER, filter)])]),
         ];
         let own = Within::Changed(vec![Change::set(key::FILTER, filter)]);
- let blocks = blocks.into_iter().map(|block| block.within(&own)).collect();
- Card { width: Width::Quarter, ..Card::new(&format!("group{at}"), title, blocks) }
+        let blocks = blocks.into_iter().map(|block| block.within(&own)).collect();
+        Card { width: Width::Quarter, ..Card::new(&format!("group{at}"), title, blocks) }
     };
     groups.iter().zip(plots.drain(..)).enumerate().map(card).collect()
 }
@@ -97,11 +98,47 @@ pub fn result(scene: &Scene) -> Card {
     let mut blocks = vec![
         Block::Math(explain::equation(model, &model.fit.estimates)),
         Block::Text(sentences(scene, &Scatter::new(scene))),
-        coefficients(&scene.inference, "Coefficients"),
+        with_controls_quiet(scene, coefficients(&scene.inference, "Coefficients")),
         Block::Stats(tables::statistics(scene)),
     ];
     blocks.extend(remarks(scene));
-    Card::new("result", "", blocks)
+    Card::new("result", "", blocks).with([layout_choice(scene)])
+}
+
+fn layout_choice(scene: &Scene) -> Block {
+    let layouts = [("standard", "Leastwise"), ("excel", "Excel"), ("r", "R"), ("stata", "Stata")];
+    Block::Controls(vec![
+        Control::Note("Click any number for its steps. Show as".into()),
+        Control::pick(scene.settings(), "Layout", key::LAYOUT, &layouts).1.spread(),
+    ])
+}
+
+/// Marks the rows that are not about the variable of interest, if there is one.
+fn with_controls_quiet(scene: &Scene, mut table: Block) -> Block {
+    if let (Block::Grid(grid), Some(interest)) = (&mut table, scene.interest()) {
+        for row in &mut grid.rows {
+            let coefficient =
+                row.cells[1].figure.as_ref().map(|figure| figure.at.0).filter(|&j| scene.model.column_of(j).is_some());
+            if coefficient.is_some_and(|j| !scene.model.involves(j, interest)) {
+                row.muted = true;
+                row.cells[0].text += " (control)";
+            }
+        }
+    }
+    table
+}
+
+/// The cards with the fit in another program's layout, if one is chosen.
+pub fn laid_out(scene: &Scene, cards: Vec<Card>) -> Vec<Card> {
+    let Some(layout) = scene.settings().layout() else { return cards };
+    let blocks = std::iter::once(layout_choice(scene)).chain(remarks(scene)).chain(layouts::blocks(scene, layout));
+    let mut output = Some(Card::new("output", "", blocks.collect()).wide());
+    let place = |card: Card| match &card.id[..] {
+        "result" | "anova" => output.take(),
+        _ if card.width == Width::Minor => Some(card.sized(Width::Half)),
+        _ => Some(card),
+    };
+    cards.into_iter().filter_map(place).collect()
 }
 
 /// The fit before points were moved, added or excluded, and the way back to it.

@@ -44,7 +44,7 @@ impl<'a> Scatter<'a> {
         let (model, settings) = (scene.model, scene.settings());
         let inputs = model.inputs();
         let first = inputs.iter().position(|input| input.groups.is_none()).or((!inputs.is_empty()).then_some(0));
-        let x = model.input(settings.get(key::X)).or(first);
+        let x = model.input(settings.get(key::X)).or(scene.interest()).or(first);
         let colours = |&at: &usize| Some(at) != x && can_colour(&inputs[at]);
         let group = model.input(settings.get(key::GROUP)).filter(colours).or((0..inputs.len()).find(colours));
         let (band, residuals) =

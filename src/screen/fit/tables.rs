@@ -3,7 +3,7 @@
 use crate::model::{Errors, Estimate, Inference};
 use crate::numeric::display::{self, NONE, optional, share};
 use crate::screen::Scene;
-use crate::view::{Figure, Of, What, Block, Cell, Grid, Row, Stat};
+use crate::view::{Block, Cell, Figure, Grid, Of, Row, Stat, What};
 
 /// Estimate, standard error, t and p.
 pub fn estimate_cells(estimate: Estimate) -> [Cell; 4] {
@@ -38,13 +38,16 @@ pub fn coefficients(inference: &Inference, name: &str) -> Block {
             let references = model.design.references.iter().filter(|(term, _)| Some(*term) == own);
             rows.extend(references.map(|(_, label)| Row::remark(label, "reference level")));
         }
-        rows.push(coefficient_row(model.label(j), inference.coefficient(j), |estimate| {
-            // Each whisker has its own scale: what it shows is how far the interval is from 0.
-            let whisker = estimate
-                .interval
-                .map(|(low, high)| [low, estimate.value, high].map(|value| value / low.abs().max(high.abs())));
-            estimate_cells(estimate).into_iter().chain([Cell { whisker, ..Cell::interval(estimate.interval) }])
-        }).why(What::Estimate.at(j).family()));
+        rows.push(
+            coefficient_row(model.label(j), inference.coefficient(j), |estimate| {
+                // Each whisker has its own scale: what it shows is how far the interval is from 0.
+                let whisker = estimate
+                    .interval
+                    .map(|(low, high)| [low, estimate.value, high].map(|value| value / low.abs().max(high.abs())));
+                estimate_cells(estimate).into_iter().chain([Cell { whisker, ..Cell::interval(estimate.interval) }])
+            })
+            .why(What::Estimate.at(j).family()),
+        );
     }
     let interval = Cell::hinted(format!("{} interval", display::level(inference.level)), "Confidence interval");
     Grid::new(name, head().into_iter().chain([interval]), rows).into()
@@ -58,8 +61,10 @@ pub fn brief_coefficients(scene: &Scene, name: &str) -> Block {
             Cell::p(estimate.p),
         ]
     };
-    let rows = (0..scene.model.fit.estimates.len())
-        .map(|j| coefficient_row(scene.model.label(j), scene.inference.coefficient(j), cells).why([What::Estimate, What::Se, What::P].map(|what| what.at(j))));
+    let rows = (0..scene.model.fit.estimates.len()).map(|j| {
+        coefficient_row(scene.model.label(j), scene.inference.coefficient(j), cells)
+            .why([What::Estimate, What::Se, What::P].map(|what| what.at(j)))
+    });
     Grid::new(name, ["Term", "Estimate", "SE", "p"], rows).into()
 }
 
@@ -71,26 +76,35 @@ pub fn statistics(scene: &Scene) -> Vec<Stat> {
             "R",
             shown(goodness.r_squared.map(f64::sqrt)),
             "Multiple R: the correlation between the response and its fitted values",
-        ).why(What::R),
+        )
+        .why(What::R),
         Stat::new(
             if fit.intercept { "R²" } else { "Uncentred R²" },
             shown(goodness.r_squared),
             "Coefficient of determination: the share of variation explained",
-        ).why(What::RSquared),
+        )
+        .why(What::RSquared),
         Stat::new("Adjusted R²", shown(goodness.adjusted), "R² with a penalty for each predictor").why(What::Adjusted),
     ];
     stats.extend(goodness.centred.map(|centred| {
-        Stat::new("Centred R²", share(centred), "The usual R², since these columns can make an intercept").why(What::Centred)
+        Stat::new("Centred R²", share(centred), "The usual R², since these columns can make an intercept")
+            .why(What::Centred)
     }));
-    stats.push(Stat::new("s", optional(fit.sigma()), "Standard error of estimate; residual standard error; root MSE").why(What::Sigma));
+    stats.push(
+        Stat::new("s", optional(fit.sigma()), "Standard error of estimate; residual standard error; root MSE")
+            .why(What::Sigma),
+    );
     if let Ok(test) = scene.inference.overall() {
         let name = test.distribution.map(|distribution| distribution.to_string()).unwrap_or_default();
         let label = if scene.inference.errors == Errors::Classical { name } else { format!("Wald {name}") };
-        stats.push(Stat::new(
-            label,
-            display::number(test.statistic),
-            &format!("Tests that every slope is 0: {}", display::p_equals(test.p)),
-        ).why(What::Statistic.of(Of::Overall, 0)));
+        stats.push(
+            Stat::new(
+                label,
+                display::number(test.statistic),
+                &format!("Tests that every slope is 0: {}", display::p_equals(test.p)),
+            )
+            .why(What::Statistic.of(Of::Overall, 0)),
+        );
     }
     stats.push(Stat::new("n", display::count(fit.n), "Rows used; observations").why(What::Rows));
     stats
@@ -120,8 +134,18 @@ pub fn anova(scene: &Scene) -> Vec<Block> {
             true,
             [Cell::number(anova.f.map(|f| f.statistic)), Cell::p(anova.f.map(|f| f.p))],
         ),
-        row(Cell::hinted(format!("Residual ({})", notation.residual), "Error; unexplained"), anova.residual, true, Default::default()),
-        row(format!("{} ({})", if fit.intercept { "Total" } else { "Total about 0" }, notation.total).into(), anova.total, false, Default::default()),
+        row(
+            Cell::hinted(format!("Residual ({})", notation.residual), "Error; unexplained"),
+            anova.residual,
+            true,
+            Default::default(),
+        ),
+        row(
+            format!("{} ({})", if fit.intercept { "Total" } else { "Total about 0" }, notation.total).into(),
+            anova.total,
+            false,
+            Default::default(),
+        ),
     ];
     let rows = rows.into_iter().zip(anova_figures()).map(|(row, figures)| row.why(figures));
     let head = [
@@ -155,7 +179,11 @@ pub fn rows(scene: &Scene, fitted: &[f64]) -> Vec<Block> {
     let row = |i: usize| {
         let position = model.rows()[i] as usize;
         let cells = [model.design.response.values[position], fitted[i], model.residuals[i]].map(Cell::number);
-        Row { id: Some(model.row_id(i)), ..Row::new(scene.subject.row_heading(position), cells).why([What::Datum, What::Fitted, What::Error].map(|what| what.at(i))) }
+        Row {
+            id: Some(model.row_id(i)),
+            ..Row::new(scene.subject.row_heading(position), cells)
+                .why([What::Datum, What::Fitted, What::Error].map(|what| what.at(i)))
+        }
     };
     let grid = Grid::new(
         "Fitted values and residuals",

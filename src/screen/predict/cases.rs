@@ -6,7 +6,7 @@ use crate::import::read_block;
 use crate::model::{Case, Input, Prediction};
 use crate::numeric::display::{self, counted, listed};
 use crate::screen::Scene;
-use crate::view::{What, self, Block, Card, Cell, Control, Grid, Row};
+use crate::view::{self, Block, Card, Cell, Control, Grid, Row, What};
 
 /// The cells of each line: separated by tabs, semicolons, commas or spaces, the first of those that gives enough.
 fn split(text: &str, needed: usize) -> Vec<Vec<String>> {
@@ -87,10 +87,15 @@ fn table(scene: &Scene, cases: &[(Cell, Case)], extent: &Extent, unlog: Option<&
                         Cell::interval(unlog.interval(prediction.case)),
                     ]
                 }));
-                let figures = [What::Estimate, What::Interval, What::CaseInterval, What::Naive, What::Smeared].map(|what| of_case(what, case));
+                let figures = [What::Estimate, What::Interval, What::CaseInterval, What::Naive, What::Smeared]
+                    .map(|what| of_case(what, case));
                 let figures = figures.into_iter().chain([of_case(What::CaseInterval, case).and(1)]);
-                cells[case.len()..].iter_mut().zip(figures).for_each(|(cell, figure)| *cell = std::mem::take(cell).why(figure));
-                cells.push(extent
+                cells[case.len()..]
+                    .iter_mut()
+                    .zip(figures)
+                    .for_each(|(cell, figure)| *cell = std::mem::take(cell).why(figure));
+                cells.push(
+                    extent
                         .warning(case, &prediction)
                         .map_or_else(Cell::default, |(headline, reason)| Cell::hinted(headline, &reason).flag(true)),
                 );

@@ -8,7 +8,7 @@ use crate::numeric::sample;
 use crate::plot::{Axis, Ink, MAX_GROUPS, Mark, Plot, Stroke, band};
 use crate::screen::Scene;
 use crate::screen::fit::{Scatter, estimate_cells};
-use crate::view::{Figure, Of, What, self, Block, Card, Cell, Control, Grid, Row, strong};
+use crate::view::{self, Block, Card, Cell, Control, Figure, Grid, Of, Row, What, strong};
 
 /// A legend entry, and the estimate at a value along the axis.
 type Series<'a> = (String, Box<dyn Fn(f64) -> Option<Estimate> + 'a>);
@@ -151,7 +151,9 @@ impl<'a> Effect<'a> {
     fn changes(&self, case: &Case) -> Vec<(String, Option<Estimate>, Figure)> {
         let (input, inference) = (self.input(self.x), &self.scene.inference);
         let figure = |ends: &[f64]| What::Estimate.of(Of::Effect, self.x).given([case, ends].concat());
-        let Some(groups) = &input.groups else { return vec![(String::new(), inference.slope(case, self.x), figure(&[]))] };
+        let Some(groups) = &input.groups else {
+            return vec![(String::new(), inference.slope(case, self.x), figure(&[]))];
+        };
         let change = |&group: &f64| {
             let label = format!("{} − {}", input.column.text(group), input.column.text(groups[0]));
             (label, inference.difference(case, self.x, groups[0], group), figure(&[groups[0], group]))
@@ -219,7 +221,13 @@ fn partner_of(scene: &Scene, x: usize) -> Option<usize> {
 /// The marginal effect of an input for a typical case, with any turning point.
 pub fn marginal_blocks(scene: &Scene, x: usize) -> Vec<Block> {
     let (by, case) = (partner_of(scene, x), scene.model.typical_case());
-    let effect = Effect { scene, case: &case, x, by, values: by.map(|by| usual_values(scene, &scene.model.inputs()[by])).unwrap_or_default() };
+    let effect = Effect {
+        scene,
+        case: &case,
+        x,
+        by,
+        values: by.map(|by| usual_values(scene, &scene.model.inputs()[by])).unwrap_or_default(),
+    };
     effect.turning_points().into_iter().chain(effect.marginal().blocks).collect()
 }
 

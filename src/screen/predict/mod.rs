@@ -18,7 +18,7 @@ use crate::plot::Inverse;
 use crate::view::{Card, Figure, Of, What};
 
 fn of_case(what: What, case: &Case) -> Figure {
- what.of(Of::Prediction, 0).given(case.clone())
+    what.of(Of::Prediction, 0).given(case.clone())
 }
 
 /// A typed value of an input.

@@ -8,7 +8,7 @@ use crate::numeric::display::{self, number};
 use crate::plot::{Handle, Ink, Mark, Stroke, round_step};
 use crate::screen::Scene;
 use crate::screen::fit::Scatter;
-use crate::view::{What, self, Block, Card, Cell, Control, Grid, Height, Math, Row, Stat, Token, Tone, strong};
+use crate::view::{self, Block, Card, Cell, Control, Grid, Height, Math, Row, Stat, Token, Tone, What, strong};
 
 fn setting(input: &Input) -> String {
     format!("{}{}", key::AT, input.name())
@@ -70,7 +70,8 @@ fn intervals(scene: &Scene, case: &Case, prediction: &Prediction, unlog: Option<
         Row::new(Cell::hinted(label, hint), [Cell::number(se), Cell::interval(interval)].into_iter().chain(own_units))
     };
     let figures = [(What::Se, What::Interval), (What::CaseSe, What::CaseInterval), (What::Sigma, What::Shortcut)];
-    let figures = figures.map(|(se, interval)| [of_case(se, case), of_case(interval, case), of_case(interval, case).and(1)]);
+    let figures =
+        figures.map(|(se, interval)| [of_case(se, case), of_case(interval, case), of_case(interval, case).and(1)]);
     let head = ["For".into(), "Std. error".into(), format!("{} interval", scene.level())]
         .into_iter()
         .chain(unlog.map(|unlog| format!("As {}", unlog.name)));
@@ -84,7 +85,15 @@ fn intervals(scene: &Scene, case: &Case, prediction: &Prediction, unlog: Option<
             .then(|| "The interval for one case still takes the errors to have one spread, s.".into()),
     );
     remarks.extend(unlog.map(|unlog| format!("As {}, the first interval is for the geometric mean.", unlog.name)));
-    vec![Grid::new("Intervals for the prediction", head, rows.map(row).into_iter().zip(figures).map(|(row, figures)| row.why(figures))).into(), Block::Aside(remarks.join(" "))]
+    vec![
+        Grid::new(
+            "Intervals for the prediction",
+            head,
+            rows.map(row).into_iter().zip(figures).map(|(row, figures)| row.why(figures)),
+        )
+        .into(),
+        Block::Aside(remarks.join(" ")),
+    ]
 }
 
 fn result(scene: &Scene, case: &Case, prediction: &Prediction, extent: &Extent, unlog: Option<&Unlog>) -> Vec<Block> {
@@ -102,11 +111,15 @@ fn result(scene: &Scene, case: &Case, prediction: &Prediction, extent: &Extent, 
             Stat::new(
                 format!("{}, naive", unlog.name),
                 display::optional(unlog.naive(prediction)),
-                "The antilog of the prediction: a typical case, below the mean").why(of_case(What::Naive, case)),
+                "The antilog of the prediction: a typical case, below the mean",
+            )
+            .why(of_case(What::Naive, case)),
             Stat::new(
                 format!("Mean {}, by smearing", unlog.name),
                 display::optional(unlog.smeared(prediction)),
-                "Duan’s estimate: the naive value times the mean antilog of the residuals").why(of_case(What::Smeared, case)),
+                "Duan’s estimate: the naive value times the mean antilog of the residuals",
+            )
+            .why(of_case(What::Smeared, case)),
         ])
     }));
     blocks.extend(intervals(scene, case, prediction, unlog));

@@ -7,7 +7,7 @@ use crate::model::Restriction;
 use crate::numeric::Tail;
 use crate::numeric::display::{number, trimmed};
 use crate::screen::Scene;
-use crate::view::{Of, Block, Card, Control, Input, Math, Token};
+use crate::view::{Block, Card, Control, Input, Math, Of, Token};
 
 const TAILS: [(&str, &str); 3] = [("", "Not equal"), ("greater", "Greater"), ("less", "Less")];
 
@@ -67,7 +67,9 @@ fn outcome(scene: &Scene, j: usize) -> Result<Vec<Block>, String> {
     } else {
         "the intercept".into()
     };
-    blocks.extend(decision(Of::Hypothesis, t,
+    blocks.extend(decision(
+        Of::Hypothesis,
+        t,
         scene.inference.distribution(),
         tail,
         alpha,

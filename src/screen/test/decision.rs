@@ -2,8 +2,8 @@
 
 use crate::numeric::display::{self, number, p_equals};
 use crate::numeric::{Distribution, Tail};
+use crate::view::{Block, Height, Of, Stat, Tone, What, strong};
 use crate::working::laws::{critical_values, tail_picture};
-use crate::view::{Of, What, Block, Height, Stat, Tone, strong};
 
 /// `claim` is the alternative hypothesis in words. Only a symmetric distribution is tested in both tails.
 pub fn decision(of: Of, statistic: f64, distribution: Distribution, tail: Tail, alpha: f64, claim: &str) -> Vec<Block> {
@@ -21,7 +21,11 @@ pub fn decision(of: Of, statistic: f64, distribution: Distribution, tail: Tail, 
             "Shaded in the plot: the chance of a statistic this extreme if H₀ were true",
         ),
     ];
-    let stats = stats.into_iter().zip([What::Statistic, What::Critical, What::P]).map(|(stat, what)| stat.why(what.of(of, 0))).collect();
+    let stats = stats
+        .into_iter()
+        .zip([What::Statistic, What::Critical, What::P])
+        .map(|(stat, what)| stat.why(what.of(of, 0)))
+        .collect();
     let (level, p_is) = (display::level(alpha), p_equals(p));
     let conclusion = match p < alpha {
         true => {

@@ -4,7 +4,7 @@ use crate::document::{Change, key};
 use crate::model::{Errors, Inference};
 use crate::numeric::pace::pause;
 use crate::screen::Scene;
-use crate::view::{What, Within, Action, Block, Card, Cell, Grid, Row};
+use crate::view::{Action, Block, Card, Cell, Grid, Row, What, Within};
 
 pub async fn card(scene: &Scene<'_>) -> Card {
     let (model, chosen) = (scene.model, &scene.inference.errors);
@@ -22,7 +22,11 @@ pub async fn card(scene: &Scene<'_>) -> Card {
         let errors = inferences.iter().map(|inference| {
             Cell::number(inference.coefficient(j).and_then(|estimate| estimate.se)).flag(inference.errors == *chosen)
         });
-        Row::new(model.label(j), std::iter::once(Cell::number(model.fit.estimates[j])).chain(errors)).why(std::iter::once(What::Estimate.at(j)).chain(kinds.iter().map(|kind| What::Se.at(j).within(Within::Changed(vec![Change::set(key::ERRORS, kind)])))))
+        Row::new(model.label(j), std::iter::once(Cell::number(model.fit.estimates[j])).chain(errors)).why(
+            std::iter::once(What::Estimate.at(j)).chain(
+                kinds.iter().map(|kind| What::Se.at(j).within(Within::Changed(vec![Change::set(key::ERRORS, kind)]))),
+            ),
+        )
     };
     let head = ["Term".into(), "Estimate".into()]
         .into_iter()

@@ -7,7 +7,7 @@ use crate::document::key;
 use crate::import::read_date;
 use crate::numeric::{Tail, display, sample};
 use crate::screen::Scene;
-use crate::view::{Figure, Of, What, Within, Block, Card, Cell, Control, Grid, Input, Row};
+use crate::view::{Block, Card, Cell, Control, Figure, Grid, Input, Of, Row, What, Within};
 
 const MOST_GROUPS: usize = 12;
 
@@ -61,14 +61,23 @@ async fn outcome(scene: &Scene<'_>, groups: Groups) -> Vec<Block> {
         Err(because) => return vec![Block::neutral(because)],
     };
     let fits = || std::iter::once(&model.fit).chain(&fits);
-    let in_each = |figure: Figure| std::iter::once(figure.clone()).chain((0..labels.len()).map(move |group| figure.clone().within(Within::Group(group))));
+    let in_each = |figure: Figure| {
+        std::iter::once(figure.clone())
+            .chain((0..labels.len()).map(move |group| figure.clone().within(Within::Group(group))))
+    };
     let mut rows: Vec<Row> = model
         .fit
         .kept
         .iter()
-        .map(|&j| Row::new(model.label(j), fits().map(|fit| Cell::number(fit.estimates[j]))).why(in_each(What::Estimate.at(j))))
+        .map(|&j| {
+            Row::new(model.label(j), fits().map(|fit| Cell::number(fit.estimates[j])))
+                .why(in_each(What::Estimate.at(j)))
+        })
         .collect();
-    rows.push(Row::new("Residual sum of squares", fits().map(|fit| Cell::number(fit.anova().residual.0))).why(in_each(What::Residual.into())));
+    rows.push(
+        Row::new("Residual sum of squares", fits().map(|fit| Cell::number(fit.anova().residual.0)))
+            .why(in_each(What::Residual.into())),
+    );
     rows.push(Row::new("n", fits().map(|fit| Cell::count(fit.n))).why(in_each(What::Rows.into())));
     let head =
         ["Term".into(), "Together".into()].into_iter().chain(labels.iter().map(|label| display::shortened(label, 18)));

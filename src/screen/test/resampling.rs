@@ -6,7 +6,7 @@ use crate::numeric::display::{self, count, number};
 use crate::numeric::{Applies, sample};
 use crate::plot::{Axis, Ink, Stroke, histogram};
 use crate::screen::Scene;
-use crate::view::{What, Block, Card, Cell, Control, Grid, Height, Input, Row, strong};
+use crate::view::{Block, Card, Cell, Control, Grid, Height, Input, Row, What, strong};
 
 const USUAL_DRAWS: usize = 2000;
 
@@ -22,12 +22,17 @@ async fn pairs(scene: &Scene<'_>, chosen: usize, draws: usize, seed: u64) -> App
     let (mut rows, mut blocks) = (Vec::new(), Vec::new());
     for (&j, estimates) in model.fit.kept.iter().zip(resampled.estimates.into_iter().map(sample::sorted)) {
         let (low, high) = (sample::quantile(&estimates, tail), sample::quantile(&estimates, 1.0 - tail));
-        rows.push(Row::new(
-            model.label(j),
-            [
-                Cell::number(model.fit.estimates[j]),
-                Cell::number(sample::sd(&estimates)),
-                Cell::interval(Some((low, high)))]).why([What::Estimate, What::BootstrapSe, What::BootstrapInterval].map(|what| what.at(j))));
+        rows.push(
+            Row::new(
+                model.label(j),
+                [
+                    Cell::number(model.fit.estimates[j]),
+                    Cell::number(sample::sd(&estimates)),
+                    Cell::interval(Some((low, high))),
+                ],
+            )
+            .why([What::Estimate, What::BootstrapSe, What::BootstrapInterval].map(|what| what.at(j))),
+        );
         if j == chosen {
             let plot = histogram(&estimates, |range| {
                 Axis::new(format!("Estimate for {} in each resample", model.label(j)), range)
@@ -102,7 +107,7 @@ pub async fn card(scene: &Scene<'_>) -> Card {
         ));
         let said = |outcome: Applies<Vec<Block>>| outcome.unwrap_or_else(|because| vec![Block::neutral(because)]);
         match draws(settings) {
- Ok((draws, seed)) => blocks.extend([
+            Ok((draws, seed)) => blocks.extend([
                 Block::fold(settings, "bootstrap", "Bootstrap intervals", async {
                     said(pairs(scene, j, draws, seed).await)
                 })

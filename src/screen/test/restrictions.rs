@@ -7,7 +7,7 @@ use crate::model::Restrictions;
 use crate::numeric::display::{self, number, optional};
 use crate::numeric::{Tail, finite};
 use crate::screen::{Problem, Scene};
-use crate::view::{Of, What, Action, Block, Card, Cell, Choice, Control, Grid, Input, Row, Stat};
+use crate::view::{Action, Block, Card, Cell, Choice, Control, Grid, Input, Of, Row, Stat, What};
 
 /// Pairs are offered among this many slopes.
 const MOST_PAIRED: usize = 8;
@@ -49,12 +49,19 @@ fn restricted_fit(scene: &Scene, restrictions: &Restrictions) -> Vec<Block> {
         .fit
         .kept
         .iter()
-        .map(|&j| Row::new(model.label(j), [model.fit.estimates[j], estimates[j]].map(Cell::number)).why([What::Estimate.at(j), What::Restricted.of(Of::Restrictions, j)]))
+        .map(|&j| {
+            Row::new(model.label(j), [model.fit.estimates[j], estimates[j]].map(Cell::number))
+                .why([What::Estimate.at(j), What::Restricted.of(Of::Restrictions, j)])
+        })
         .collect();
-    rows.push(Row::new(
-        "Residual sum of squares",
-        [model.fit.anova().residual.0, finite(length * length)].map(Cell::number)).why([What::Residual.at(0), What::RestrictedResidual.of(Of::Restrictions, 0)]));
-    rows.push(Row::new("Residual df", [model.fit.df(), model.fit.df() + restrictions.0.len()].map(Cell::count)).why([What::ResidualDf.at(0), What::RestrictedDf.of(Of::Restrictions, 0)]));
+    rows.push(
+        Row::new("Residual sum of squares", [model.fit.anova().residual.0, finite(length * length)].map(Cell::number))
+            .why([What::Residual.at(0), What::RestrictedResidual.of(Of::Restrictions, 0)]),
+    );
+    rows.push(
+        Row::new("Residual df", [model.fit.df(), model.fit.df() + restrictions.0.len()].map(Cell::count))
+            .why([What::ResidualDf.at(0), What::RestrictedDf.of(Of::Restrictions, 0)]),
+    );
     vec![Grid::new("Restricted fit", ["Term", "Unrestricted", "Restricted"], rows).into()]
 }
 
@@ -91,11 +98,9 @@ fn outcome(scene: &Scene, typed: &str) -> Result<Vec<Block>, Problem> {
         "at least one of the restrictions is false"
     };
     match restrictions.test(&scene.inference) {
-        Ok(test) => blocks.extend(
-            test.distribution
-                .into_iter()
-                .flat_map(|distribution| decision(Of::Restrictions, test.statistic, distribution, Tail::Upper, alpha, claim)),
-        ),
+        Ok(test) => blocks.extend(test.distribution.into_iter().flat_map(|distribution| {
+            decision(Of::Restrictions, test.statistic, distribution, Tail::Upper, alpha, claim)
+        })),
         Err(because) => blocks.push(Block::alert(because.0)),
     }
     blocks.extend(scene.wald_remark().map(Block::Aside));

@@ -5,7 +5,7 @@ use crate::explain::elasticity;
 use crate::model::Input;
 use crate::numeric::{display, sample};
 use crate::screen::Scene;
-use crate::view::{Of, What, Block, Card, Cell, Grid, Row};
+use crate::view::{Block, Card, Cell, Grid, Of, Row, What};
 
 pub fn whole_terms(scene: &Scene) -> Card {
     let (design, tests) = (&scene.model.design, term_tests(&scene.inference));
@@ -14,7 +14,12 @@ pub fn whole_terms(scene: &Scene) -> Card {
             let partial = test.partial_r_squared.map_or(display::NONE.into(), display::share);
             Row::new(
                 design.term_label(test.term),
-                [Cell::count(test.df), Cell::number(joint.statistic), Cell::p(joint.p), partial.into()]).why([What::TermDf, What::Statistic, What::P, What::PartialRSquared].map(|what| what.of(Of::Term, test.term)))
+                [Cell::count(test.df), Cell::number(joint.statistic), Cell::p(joint.p), partial.into()],
+            )
+            .why(
+                [What::TermDf, What::Statistic, What::P, What::PartialRSquared]
+                    .map(|what| what.of(Of::Term, test.term)),
+            )
         }
         Err(because) => Row::remark(design.term_label(test.term), because),
     };
@@ -26,10 +31,22 @@ pub fn whole_terms(scene: &Scene) -> Card {
                 Cell::count(test.df),
                 Cell::number(squares),
                 Cell::number(f.map(|f| f.statistic)),
-                Cell::p(f.map(|f| f.p))]).why([(What::TermDf, Of::Term), (What::Sequential, Of::Term), (What::Statistic, Of::Sequence), (What::P, Of::Sequence)].map(|(what, of)| what.of(of, test.term)))
+                Cell::p(f.map(|f| f.p)),
+            ],
+        )
+        .why(
+            [
+                (What::TermDf, Of::Term),
+                (What::Sequential, Of::Term),
+                (What::Statistic, Of::Sequence),
+                (What::P, Of::Sequence),
+            ]
+            .map(|(what, of)| what.of(of, test.term)),
+        )
     };
     let (squares, df) = scene.model.fit.anova().residual;
-    let residual = Row::new("Residual", [Cell::count(df), Cell::number(squares), Cell::default(), Cell::default()]).why([What::ResidualDf, What::Residual]);
+    let residual = Row::new("Residual", [Cell::count(df), Cell::number(squares), Cell::default(), Cell::default()])
+        .why([What::ResidualDf, What::Residual]);
     let interacts = design.formula.terms.iter().any(|term| term.len() > 1);
     let caveat = if interacts {
         " A term that is part of an interaction is tested where its partner is 0 or at its reference level."
@@ -55,11 +72,16 @@ pub fn whole_terms(scene: &Scene) -> Card {
 
 pub fn sizes(scene: &Scene) -> Card {
     let (model, coefficients, slopes) = (scene.model, scene.inference.coefficients(), scene.model.slopes());
-    let size =
-        |&j: &usize| Row::new(model.label(j), [model.fit.estimates[j], coefficients[j].standardized].map(Cell::number)).why([What::Estimate.at(j), What::Standardized.at(j)]);
+    let size = |&j: &usize| {
+        Row::new(model.label(j), [model.fit.estimates[j], coefficients[j].standardized].map(Cell::number))
+            .why([What::Estimate.at(j), What::Standardized.at(j)])
+    };
     let head = ["Predictor".into(), "Estimate".into(), Cell::hinted("Standardized", "Beta: b × sd(x) / sd(y)")];
     let elasticity = |(at, input): (usize, &Input)| {
-        Some(Row::new(input.name(), [input.typical, elasticity(&scene.inference, at)?].map(Cell::number)).why([What::Mean.of(Of::Input, at), What::Elasticity.at(at)]))
+        Some(
+            Row::new(input.name(), [input.typical, elasticity(&scene.inference, at)?].map(Cell::number))
+                .why([What::Mean.of(Of::Input, at), What::Elasticity.at(at)]),
+        )
     };
     let elasticities: Vec<Row> = model.inputs().iter().enumerate().filter_map(elasticity).collect();
     let response = model.response();
@@ -67,7 +89,8 @@ pub fn sizes(scene: &Scene) -> Card {
         let r = sample::correlation(&model.design.matrix.columns[column].at(model.rows()), &response);
         Row::correlation(
             &model.design.columns[column].label,
-            r.map(|r| correlation_test(r, model.fit.n, scene.inference.level)), &What::Correlation.of(Of::Response, model.coefficient_of(column)),
+            r.map(|r| correlation_test(r, model.fit.n, scene.inference.level)),
+            &What::Correlation.of(Of::Response, model.coefficient_of(column)),
         )
     };
     let mut blocks = vec![

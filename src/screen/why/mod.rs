@@ -25,28 +25,56 @@ async fn derived(scene: &Scene<'_>, step: &Within) -> Option<Model> {
         Within::Auxiliary(of) => {
             let auxiliary = check::auxiliary(scene, *of).await.ok()?;
             let labels = auxiliary.labels.into_iter().skip(usize::from(auxiliary.fit.intercept));
-            model.second((auxiliary.response, auxiliary.y), labels.zip(auxiliary.columns).collect(), auxiliary.fit.intercept, model.rows()).await
+            model
+                .second(
+                    (auxiliary.response, auxiliary.y),
+                    labels.zip(auxiliary.columns).collect(),
+                    auxiliary.fit.intercept,
+                    model.rows(),
+                )
+                .await
         }
-        Within::Group(group) => model.regression(None, &Vec::from_iter(0..model.fit.estimates.len()), &test::groups(scene)?.ok()?.get(*group)?.1).await,
+        Within::Group(group) => {
+            model
+                .regression(
+                    None,
+                    &Vec::from_iter(0..model.fit.estimates.len()),
+                    &test::groups(scene)?.ok()?.get(*group)?.1,
+                )
+                .await
+        }
         Within::Regression(response, on) => model.regression(*response, on, model.rows()).await,
         Within::Changed(_) => None,
     }
 }
 
-async fn of_model(scene: &Scene<'_>, figure: &Figure) -> Option<Derivation> {
+/// For a figure of the scene's own model.
+pub async fn of_model(scene: &Scene<'_>, figure: &Figure) -> Option<Derivation> {
     use What::*;
     let desk = Desk::new(scene);
-    match (figure.what, figure.of) {
+    let derivation = match (figure.what, figure.of) {
         (_, Of::Response | Of::Residuals | Of::Design | Of::Input) => sample::of_model(&desk, figure),
-        (Estimate | Se | T | P | Interval, Of::Coefficient | Of::Restriction | Of::Prediction | Of::Effect) => combination::derive(&desk, figure),
+        (Estimate | Se | T | P | Interval, Of::Coefficient | Of::Restriction | Of::Prediction | Of::Effect) => {
+            combination::derive(&desk, figure)
+        }
         (Statistic | P | Critical, _) => trial::derive(&desk, figure).await,
-        (Restricted | RestrictedResidual | RestrictedDf | PartialRSquared | Sequential | TermDf, _) => hypothesis::derive(&desk, figure),
+        (Restricted | RestrictedResidual | RestrictedDf | PartialRSquared | Sequential | TermDf, _) => {
+            hypothesis::derive(&desk, figure)
+        }
         (CaseSe | CaseInterval | Shortcut | Naive | Smeared, _) => prediction::derive(&desk, figure),
-        (Spread | Covariance | Standardized | Vif | Tolerance | Inflation | Gvif | GvifRoot | Condition | Elasticity, _) => predictors::derive(&desk, figure),
+        (
+            Spread | Covariance | Standardized | Vif | Tolerance | Inflation | Gvif | GvifRoot | Condition | Elasticity,
+            _,
+        ) => predictors::derive(&desk, figure),
         (BootstrapSe | BootstrapInterval, _) => sample::of_bootstrap(&desk, figure).await,
-        (Datum | Fitted | Error | Partialled | Leverage | Mahalanobis | Internal | External | Cooks | Dffits | Dfbetas | ExcelResidual, _) => influence::derive(&desk, figure),
+        (
+            Datum | Fitted | Error | Partialled | Leverage | Mahalanobis | Internal | External | Cooks | Dffits
+            | Dfbetas | ExcelResidual,
+            _,
+        ) => influence::derive(&desk, figure),
         _ => summary::derive(&desk, figure.what),
-    }
+    };
+    derivation.filter(|derivation| derivation.steps.iter().all(|step| step.value.is_finite()))
 }
 
 /// None if the figure does not apply, as when the model has changed under it. `model` is the subject's own.
@@ -59,22 +87,29 @@ pub async fn derive(subject: Subject<'_>, mut model: Option<Rc<Model>>, figure: 
     for step in &figure.within {
         if let Within::Changed(changes) = step {
             document = document.with(changes.clone());
-            model = Subject { document: &document, ..subject }.fit(document.formula(), Effort::Full).await.ok().map(Rc::new);
+            model = Subject { document: &document, ..subject }
+                .fit(document.formula(), Effort::Full)
+                .await
+                .ok()
+                .map(Rc::new);
         } else {
             let own = model?;
-            model = derived(&Scene::new(Subject { document: &document, ..subject }, &own).ok()?, step).await.map(Rc::new);
+            model =
+                derived(&Scene::new(Subject { document: &document, ..subject }, &own).ok()?, step).await.map(Rc::new);
             document = document.with([Change::set(key::ERRORS, "")]);
         }
     }
     let own = model?;
-    let derivation = of_model(&Scene::new(Subject { document: &document, ..subject }, &own).ok()?, figure).await;
-    derivation.filter(|derivation| derivation.steps.iter().all(|step| step.value.is_finite()))
+    of_model(&Scene::new(Subject { document: &document, ..subject }, &own).ok()?, figure).await
 }
 
 /// The content of the panel: its title and its blocks.
 pub async fn panel(subject: Subject<'_>, model: Option<Rc<Model>>, figure: &Figure) -> (String, Vec<Block>) {
     let Some(derivation) = derive(subject, model, figure).await else {
-        return ("No such number now".into(), vec![Block::Text("It does not apply to the model as it stands. Click another.".into())]);
+        return (
+            "No such number now".into(),
+            vec![Block::Text("It does not apply to the model as it stands. Click another.".into())],
+        );
     };
     let mut blocks = derivation.blocks();
     for step in figure.within.iter().rev() {
@@ -87,6 +122,9 @@ pub async fn panel(subject: Subject<'_>, model: Option<Rc<Model>>, figure: &Figu
         Within::Changed(_) => "This is with the rows, model or options of the table that it came from.",
     });
     blocks.splice(0..0, place.map(|place| Block::Aside(place.into())));
-    blocks.extend([Block::Aside("Underlined numbers open their own steps, down to the data.".into()), Block::Controls(Notation::controls(subject.settings()))]);
+    blocks.extend([
+        Block::Aside("Underlined numbers open their own steps, down to the data.".into()),
+        Block::Controls(Notation::controls(subject.settings())),
+    ]);
     (derivation.title, blocks)
 }

@@ -43,7 +43,9 @@ impl<'a> Desk<'a> {
             What::ExplainedDf => ("df_model", count(anova.model.1)),
             What::ResidualDf => ("df", count(fit.df())),
             What::TotalDf => ("df_total", count(anova.total.1)),
-            What::TestDf => ("df", self.scene.inference.covariance.as_ref().ok().map(|covariance| covariance.df as f64)),
+            What::TestDf => {
+                ("df", self.scene.inference.covariance.as_ref().ok().map(|covariance| covariance.df as f64))
+            }
             What::Explained => (notation.explained, anova.model.0),
             What::Residual => (notation.residual, anova.residual.0),
             What::Total => (notation.total, anova.total.0),
@@ -64,15 +66,23 @@ impl<'a> Desk<'a> {
 
     /// The number of coefficients, in the book's k.
     pub fn coefficients(&self) -> Term {
-        if self.fit.intercept && !self.notation.k_counts_intercept { self.get(What::Predictors) + 1.0 } else { self.get(What::Predictors) }
+        if self.fit.intercept && !self.notation.k_counts_intercept {
+            self.get(What::Predictors) + 1.0
+        } else {
+            self.get(What::Predictors)
+        }
     }
 
     /// The degrees of freedom of t.
     pub fn test_df(&self) -> Step {
         let df = self.get(What::TestDf);
         match self.scene.inference.errors {
-            crate::model::Errors::Clustered(_) if !self.fit.is_exact() => Step::to("Degrees of freedom", &df, known("G", df.evaluate() + 1.0) - 1.0).noting("G is the number of clusters."),
-            _ => laws::residual_df(self.notation, self.get(What::Rows), self.get(What::Predictors), self.fit.intercept).giving(df.evaluate()),
+            crate::model::Errors::Clustered(_) if !self.fit.is_exact() => {
+                Step::to("Degrees of freedom", &df, known("G", df.evaluate() + 1.0) - 1.0)
+                    .noting("G is the number of clusters.")
+            }
+            _ => laws::residual_df(self.notation, self.get(What::Rows), self.get(What::Predictors), self.fit.intercept)
+                .giving(df.evaluate()),
         }
     }
 

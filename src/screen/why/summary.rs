@@ -13,57 +13,134 @@ pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
     let about_mean = |value: crate::working::Term| if fit.intercept { value - desk.mean_y() } else { value };
     let centre = if fit.intercept { "its mean" } else { "0" };
     let criterion = |penalty| {
-        let fit_term = get(What::Rows) * ((2.0 * known("π", std::f64::consts::PI) * get(What::Residual) / get(What::Rows)).through("ln", f64::ln) + 1.0);
-        to("Misfit, plus a penalty", fit_term + penalty * (desk.coefficients() + 1.0)).noting("As in R, the error variance counts as one more parameter. Other programs drop constants.")
+        let fit_term = get(What::Rows)
+            * ((2.0 * known("π", std::f64::consts::PI) * get(What::Residual) / get(What::Rows)).through("ln", f64::ln)
+                + 1.0);
+        to("Misfit, plus a penalty", fit_term + penalty * (desk.coefficients() + 1.0))
+            .noting("As in R, the error variance counts as one more parameter. Other programs drop constants.")
     };
     let comparing = "A score for comparing models of the same response on the same rows: lower is better, and alone it says nothing.";
     let (title, meaning, step) = match what {
         What::Rows => {
             let (all, dropped) = (desk.model.table.rows(), &desk.model.design.dropped);
             let note = if dropped.is_empty() { String::new() } else { format!("Left out: {}.", listed(dropped)) };
-            ("Rows used", "The rows that have every value the model needs.".into(), to("Count", known("rows", all as f64) - known("left out", (all - n) as f64)).noting(note))
+            (
+                "Rows used",
+                "The rows that have every value the model needs.".into(),
+                to("Count", known("rows", all as f64) - known("left out", (all - n) as f64)).noting(note),
+            )
         }
         What::Predictors => {
             let counted = fit.kept.iter().skip(fit.rank() - value as usize).map(|&j| desk.model.label(j));
-            ("k", format!("The number of {}.", if value as usize == fit.rank() { "coefficients" } else { "slopes" }), Step::found("Count", "k", value, listed(counted)))
+            (
+                "k",
+                format!("The number of {}.", if value as usize == fit.rank() { "coefficients" } else { "slopes" }),
+                Step::found("Count", "k", value, listed(counted)),
+            )
         }
-        What::ExplainedDf => ("Explained degrees of freedom", "One for each slope.".into(), laws::explained_df(notation, get(What::Predictors), fit.intercept)),
+        What::ExplainedDf => (
+            "Explained degrees of freedom",
+            "One for each slope.".into(),
+            laws::explained_df(notation, get(What::Predictors), fit.intercept),
+        ),
         What::ResidualDf => {
             let step = laws::residual_df(notation, get(What::Rows), get(What::Predictors), fit.intercept);
-            ("Residual degrees of freedom", "Each coefficient uses up one row’s worth of information. This is what is left to measure error with.".into(), step)
+            (
+                "Residual degrees of freedom",
+                "Each coefficient uses up one row’s worth of information. This is what is left to measure error with."
+                    .into(),
+                step,
+            )
         }
-        What::TestDf => ("Degrees of freedom", "Which t distribution the tests and intervals use.".into(), desk.test_df()),
-        What::TotalDf => ("Total degrees of freedom", "One for each row, less one for the mean if there is an intercept.".into(), to("Add the parts", get(What::ExplainedDf) + get(What::ResidualDf))),
-        What::Explained => ("Explained sum of squares", format!("How much the fitted values of {y} vary about {centre}."), to("Square and add", sum(n, |i| about_mean(desk.fitted(i)).squared()))),
-        What::Residual => ("Residual sum of squares", format!("The variation in {y} that the model leaves. No other coefficients make it smaller."), to("Square and add", sum(n, |i| desk.e(i).squared()))),
-        What::Total => ("Total sum of squares", format!("How much {y} varies about {centre}, before any model."), to("Square and add", sum(n, |i| about_mean(desk.y(i)).squared()))),
-        What::ExplainedMean => ("Explained mean square", "The variation explained for each slope.".into(), laws::explained_mean(get(What::Explained), get(What::ExplainedDf))),
-        What::ResidualMean => ("Residual mean square", "The estimate of the errors’ variance, s².".into(), laws::residual_mean(get(What::Residual), get(What::ResidualDf))),
+        What::TestDf => {
+            ("Degrees of freedom", "Which t distribution the tests and intervals use.".into(), desk.test_df())
+        }
+        What::TotalDf => (
+            "Total degrees of freedom",
+            "One for each row, less one for the mean if there is an intercept.".into(),
+            to("Add the parts", get(What::ExplainedDf) + get(What::ResidualDf)),
+        ),
+        What::Explained => (
+            "Explained sum of squares",
+            format!("How much the fitted values of {y} vary about {centre}."),
+            to("Square and add", sum(n, |i| about_mean(desk.fitted(i)).squared())),
+        ),
+        What::Residual => (
+            "Residual sum of squares",
+            format!("The variation in {y} that the model leaves. No other coefficients make it smaller."),
+            to("Square and add", sum(n, |i| desk.e(i).squared())),
+        ),
+        What::Total => (
+            "Total sum of squares",
+            format!("How much {y} varies about {centre}, before any model."),
+            to("Square and add", sum(n, |i| about_mean(desk.y(i)).squared())),
+        ),
+        What::ExplainedMean => (
+            "Explained mean square",
+            "The variation explained for each slope.".into(),
+            laws::explained_mean(get(What::Explained), get(What::ExplainedDf)),
+        ),
+        What::ResidualMean => (
+            "Residual mean square",
+            "The estimate of the errors’ variance, s².".into(),
+            laws::residual_mean(get(What::Residual), get(What::ResidualDf)),
+        ),
         What::Sigma => {
-            let meaning = format!("The model typically misses {y} by about {}.", strong(amount(value, &desk.model.design.response)));
+            let meaning = format!(
+                "The model typically misses {y} by about {}.",
+                strong(amount(value, &desk.model.design.response))
+            );
             ("Standard error of estimate", meaning, laws::sigma(get(What::Residual), get(What::ResidualDf)))
         }
-        What::R => ("Multiple R", format!("How closely {y} and its fitted values go together. The share explained is its square, not R itself."), to("Take the root", get(What::RSquared).sqrt())),
-        What::RSquared => ("R²", format!("The model accounts for {} of the variation in {y} about {centre}.", strong(percent(value))), laws::r_squared(get(What::Residual), get(What::Total))),
+        What::R => (
+            "Multiple R",
+            format!(
+                "How closely {y} and its fitted values go together. The share explained is its square, not R itself."
+            ),
+            to("Take the root", get(What::RSquared).sqrt()),
+        ),
+        What::RSquared => (
+            "R²",
+            format!("The model accounts for {} of the variation in {y} about {centre}.", strong(percent(value))),
+            laws::r_squared(get(What::Residual), get(What::Total)),
+        ),
         What::Adjusted => {
             let step = laws::adjusted(get(What::RSquared), get(What::TotalDf), get(What::ResidualDf));
-            ("Adjusted R²", "R² rises with any new predictor. This rises only if the predictor does better than chance would.".into(), step)
+            (
+                "Adjusted R²",
+                "R² rises with any new predictor. This rises only if the predictor does better than chance would."
+                    .into(),
+                step,
+            )
         }
         What::Centred => {
-            let total = Step::new("Variation about the mean", "S_yy", sum(n, |i| (desk.y(i) - desk.mean_y()).squared())).giving(fit.response_spread.powi(2));
+            let total =
+                Step::new("Variation about the mean", "S_yy", sum(n, |i| (desk.y(i) - desk.mean_y()).squared()))
+                    .giving(fit.response_spread.powi(2));
             let steps = vec![total.clone(), to("Share explained", 1.0 - get(What::Residual) / total.result())];
-            return Some(Derivation::new("Centred R²", format!("The share of the variation in {y} about its mean that the model accounts for."), steps));
+            return Some(Derivation::new(
+                "Centred R²",
+                format!("The share of the variation in {y} about its mean that the model accounts for."),
+                steps,
+            ));
         }
         What::Aic => ("Akaike’s information criterion", comparing.into(), criterion(2.0.into())),
-        What::Bic => ("Schwarz’s Bayesian criterion", comparing.into(), criterion(get(What::Rows).through("ln", f64::ln))),
+        What::Bic => {
+            ("Schwarz’s Bayesian criterion", comparing.into(), criterion(get(What::Rows).through("ln", f64::ln)))
+        }
         What::Multiplier => {
             let (inference, level) = (&desk.scene.inference, display::level(desk.scene.inference.level));
             let steps = vec![desk.test_df(), laws::multiplier(inference.distribution(), inference.level).giving(value)];
-            return Some(Derivation::new("Critical value", format!("A {level} interval reaches this many standard errors each way."), steps));
+            return Some(Derivation::new(
+                "Critical value",
+                format!("A {level} interval reaches this many standard errors each way."),
+                steps,
+            ));
         }
         _ => return None,
     };
     let is_pictured = matches!(what, What::RSquared | What::Explained | What::Residual | What::Total);
-    let picture = is_pictured.then(|| laws::variation_picture(get(What::Explained).evaluate(), get(What::Residual).evaluate()));
+    let picture =
+        is_pictured.then(|| laws::variation_picture(get(What::Explained).evaluate(), get(What::Residual).evaluate()));
     Some(Derivation::new(title, meaning, vec![step.giving(value)]).pictured(picture))
 }

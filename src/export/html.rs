@@ -1,0 +1,89 @@
+//! Cards as one page that needs nothing else.
+
+use super::{escaped, svg, table};
+use crate::view::{Block, Card, Control, Height, Tone, Width, runs};
+
+fn prose(text: &str) -> String {
+    runs(text).map(|(run, strong)| if strong { format!("<b>{}</b>", escaped(run)) } else { escaped(run) }).collect()
+}
+
+fn all(blocks: &[Block]) -> String {
+    blocks.iter().map(block).collect()
+}
+
+/// What was typed into a box is part of the analysis; buttons and lists are not.
+fn typed(control: &Control) -> Option<String> {
+    let Control::Field(field) = control else { return None };
+    let value = if matches!(field.input, crate::view::Input::Slider(_)) && field.value.is_empty() {
+        &field.placeholder
+    } else {
+        &field.value
+    };
+    (!value.is_empty()).then(|| format!("<p class=\"aside\">{}: {}</p>\n", escaped(&field.label), escaped(value)))
+}
+
+fn block(block: &Block) -> String {
+    match block {
+        Block::Text(text) => format!("<p>{}</p>\n", prose(text)),
+        Block::Aside(text) => format!("<p class=\"aside\">{}</p>\n", prose(text)),
+        Block::Title(text) | Block::Heading(text) => format!("<h4>{}</h4>\n", escaped(text)),
+        Block::Notice(Tone::Caution, text, _) | Block::Alert(text, _) => {
+            format!("<p class=\"notice caution\">{}</p>\n", prose(text))
+        }
+        Block::Notice(_, text, _) => format!("<p class=\"notice\">{}</p>\n", prose(text)),
+        Block::Code(text) => format!("<pre>{}</pre>\n", escaped(text)),
+        Block::Math(math) => format!("<p class=\"math\">{}</p>\n", math.markup(&mut Vec::new())),
+        Block::Stats(stats) => format!(
+            "<p class=\"stats\">{}</p>\n",
+            stats
+                .iter()
+                .map(|stat| format!("<span>{} <b>{}</b></span> ", escaped(&stat.label), escaped(&stat.value)))
+                .collect::<String>()
+        ),
+        Block::Grid(grid) => table::html(grid, |cell| cell.text.clone()),
+        Block::Plot(plot, height) => svg(plot, (460.0, if *height == Height::Short { 150.0 } else { 290.0 })),
+        Block::Thumbnail(plot, _) => svg(plot, (200.0, 160.0)),
+        Block::Controls(controls) => controls.iter().filter_map(typed).collect(),
+        Block::Fold(title, _, Some(blocks)) => format!("<h4>{}</h4>\n{}", escaped(title), all(blocks)),
+        Block::Columns(columns) => format!(
+            "<div class=\"columns\">{}</div>\n",
+            columns.iter().map(|column| format!("<div>{}</div>", all(column))).collect::<String>()
+        ),
+        Block::Matrix(side, cells) => format!("<div class=\"matrix\" style=\"--side: {side}\">{}</div>\n", all(cells)),
+        Block::Fold(..) | Block::Sheet(_) => String::new(),
+    }
+}
+
+/// None for a card that holds only controls and hints.
+fn card(card: &Card) -> Option<String> {
+    card.blocks
+        .iter()
+        .find(|block| !matches!(block, Block::Aside(_) | Block::Controls(_) | Block::Fold(_, _, None)))?;
+    let heading = if card.title.is_empty() { String::new() } else { format!("<h3>{}</h3>\n", escaped(&card.title)) };
+    Some(format!(
+        "<section class=\"{}\">\n{heading}{}</section>\n",
+        if card.width == Width::Full { "full" } else { "half" },
+        all(&card.blocks)
+    ))
+}
+
+/// Each section is its title, the author's note on it, and its cards.
+pub fn html(title: &str, author: &str, sections: &[(&str, &str, Vec<Card>)]) -> String {
+    let section = |(title, note, cards): &(&str, &str, Vec<Card>)| {
+        format!(
+            "<h2>{}</h2>\n<p class=\"note\">{}</p>\n<div class=\"cards\">\n{}</div>\n",
+            escaped(title),
+            escaped(note.trim()),
+            cards.iter().filter_map(card).collect::<String>()
+        )
+    };
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{0}</title>\n<style>\n{1}</style>\n<h1>{0}</h1>\n<p class=\"aside\">{2}</p>\n{3}</html>\n",
+        escaped(title),
+        include_str!("../../style/report.css"),
+        escaped(author),
+        sections.iter().map(section).collect::<String>(),
+    )
+}

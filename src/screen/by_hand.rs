@@ -1,0 +1,175 @@
+//! The By hand tab: the textbook's worksheet for one predictor, and the matrix form of any model.
+
+use super::Scene;
+use crate::numeric::display::{count, shortened, trimmed};
+use crate::numeric::dot;
+use crate::view::{Block, Card, Cell, Grid, Math, Of, Row, Token, What};
+use crate::working::{Derivation, Step, known};
+
+/// A larger matrix is elided.
+const MOST: (usize, usize) = (8, 8);
+
+fn cell(value: f64) -> Cell {
+    trimmed(value, 6).into()
+}
+
+fn worksheet(scene: &Scene) -> Option<Card> {
+    let (model, fit) = (scene.model, &scene.model.fit);
+    let &[0, j] = &fit.kept[..] else { return None };
+    let (x, y, mean) = (model.product(j).at(model.rows()), model.response(), (fit.means[j], fit.response_mean));
+    let (slope, spread) = (fit.estimates[j].filter(|_| fit.intercept)?, fit.spreads[j].powi(2));
+    let (range, pages) = Block::pages(scene.settings(), fit.n, 25);
+    let row = |i: usize| {
+        let (dx, dy, e) = (x[i] - mean.0, y[i] - mean.1, model.residuals[i]);
+        let cells = [x[i], y[i], dx, dy, dx * dy, dx * dx, dy * dy, y[i] - e, e, e * e].map(cell);
+        Row { id: Some(model.row_id(i)), ..Row::new(model.row_id(i).to_string(), cells) }
+    };
+    let (n, products) = (fit.n as f64, slope * spread);
+    let sums = [
+        n * mean.0,
+        n * mean.1,
+        0.0,
+        0.0,
+        products,
+        spread,
+        fit.response_spread.powi(2),
+        n * mean.1,
+        0.0,
+        fit.residual_length.powi(2),
+    ];
+    let total = Row::new(
+        if pages.is_some() { format!("Sum of all {}", count(fit.n)) } else { "Sum".into() },
+        sums.map(|sum| cell(sum).flag(true)),
+    );
+    let head = ["Row", "x", "y", "x − x̄", "y − ȳ", "(x − x̄)(y − ȳ)", "(x − x̄)²", "(y − ȳ)²", "ŷ", "e", "e²"];
+    let (rows, x_bar, y_bar) = (
+        || known("n", n).linked(What::Rows),
+        known("x̄", mean.0).linked(What::Mean.of(Of::Design, j)),
+        known("ȳ", mean.1).linked(What::Mean.of(Of::Response, 0)),
+    );
+    let b = known("b_1", slope).linked(What::Estimate.at(j));
+    let steps = [
+        vec![
+            Step::to("Mean of x", &x_bar, known("Σx", sums[0]) / rows()),
+            Step::to("Mean of y", &y_bar, known("Σy", sums[1]) / rows()),
+        ],
+        vec![Step::to(
+            "Slope",
+            &b,
+            known("Σ(x − x̄)(y − ȳ)", products) / known("Σ(x − x̄)²", spread).linked(What::Spread.at(j)),
+        )],
+        vec![Step::new("Intercept", "b_0", y_bar - b * x_bar).giving(fit.estimates[0]?)],
+    ];
+    let columns =
+        steps.map(|steps| steps.into_iter().flat_map(|step| Derivation::new("", "", vec![step]).blocks()).collect());
+    let about = Block::Aside(format!("x is {}, and y is {}.", model.label(j), model.design.response.name));
+    let blocks = [
+        Some(about),
+        Some(Grid::new("Worksheet", head, range.map(row).chain([total])).into()),
+        pages,
+        Some(Block::Columns(columns.into())),
+    ];
+    Some(Card::new("worksheet", "The worksheet", blocks.into_iter().flatten().collect()).wide())
+}
+
+/// A matrix's name, what it is, and its table. Only the first rows and columns are asked for.
+fn matrix(
+    name: &str,
+    about: &str,
+    (rows, columns): (&[String], &[String]),
+    height: usize,
+    entry: impl Fn(usize, usize) -> Cell,
+) -> Vec<Block> {
+    let (shown, more) = (columns.len().min(MOST.1), (columns.len() > MOST.1).then(|| Cell::from("…")));
+    let row = |i: usize| Row::new(&rows[i], (0..shown).map(|j| entry(i, j)).chain(more.clone()));
+    let rest = (height > MOST.0).then(|| Row::remark("⋮", format!("{} more", count(height - MOST.0))));
+    let head = std::iter::once(format!("{} × {}", count(height), columns.len()).into())
+        .chain(columns[..shown].iter().map(Cell::from))
+        .chain(more.clone());
+    vec![
+        Block::Heading(name.into()),
+        Block::Aside(about.into()),
+        Grid::new(&format!("Matrix {name}"), head, (0..height.min(MOST.0)).map(row).chain(rest)).into(),
+    ]
+}
+
+fn matrices(scene: &Scene) -> Card {
+    let (model, fit, kept, y) = (scene.model, &scene.model.fit, &scene.model.fit.kept, scene.model.response());
+    let x: Vec<Vec<f64>> = kept.iter().take(MOST.1).map(|&j| model.product(j).at(model.rows())).collect();
+    let terms: Vec<String> = kept.iter().map(|&j| shortened(model.label(j), 14)).collect();
+    let (ids, response): (Vec<String>, _) = (
+        (0..fit.n.min(MOST.0)).map(|i| format!("Row {}", model.row_id(i))).collect(),
+        [shortened(&model.design.response.name, 14)],
+    );
+    let (square, tall, p) = ((&terms[..], &terms[..]), (&terms[..], &response[..]), kept.len());
+    let covariance = |i: usize, j: usize| {
+        cell(scene.inference.between(kept[i], kept[j]).unwrap_or(f64::NAN))
+            .why(What::Covariance.at(kept[i]).and(kept[j]))
+    };
+    let how = if scene.inference.errors == crate::model::Errors::Classical {
+        "s²(X′X)⁻¹".into()
+    } else {
+        format!("The sandwich (X′X)⁻¹X′ΩX(X′X)⁻¹: {}", scene.inference.errors.label())
+    };
+    let pairs = [
+        [
+            matrix("X", "A row for each case, and a column for each coefficient.", (&ids, &terms), fit.n, |i, j| {
+                cell(x[j][i])
+            }),
+            matrix("y", "The response.", (&ids, &response), fit.n, |i, _| cell(y[i])),
+        ],
+        [
+            matrix("X′X", "The sum of the products of each pair of columns.", square, p, |i, j| {
+                cell(dot(&x[i], &x[j]))
+            }),
+            matrix("X′y", "The same for each column with the response.", tall, p, |i, _| cell(dot(&x[i], &y))),
+        ],
+        [
+            matrix(
+                "(X′X)⁻¹",
+                "The inverse. Leastwise gets it by a QR factorisation, which loses fewer digits.",
+                square,
+                p,
+                |i, j| cell(dot(&fit.weights[i], &fit.weights[j])),
+            ),
+            matrix("b", "(X′X)⁻¹ times X′y.", tall, p, |i, _| {
+                cell(fit.estimates[kept[i]].unwrap_or(f64::NAN)).why(What::Estimate.at(kept[i]))
+            }),
+        ],
+        [
+            matrix("Cov(b)", &format!("{how}."), square, p, covariance),
+            matrix("SE(b)", "The roots of that diagonal.", tall, p, |i, _| {
+                cell(scene.inference.coefficient(kept[i]).and_then(|b| b.se).unwrap_or(f64::NAN))
+                    .why(What::Se.at(kept[i]))
+            }),
+        ],
+    ];
+    let name = |text: &str| Token::Name(text.into());
+    let inverse = Token::Power(
+        vec![Token::Bracket("(".into()), name("X′X"), Token::Bracket(")".into())],
+        vec![Token::Number("−1".into())],
+    );
+    let equation =
+        Block::Math(Math { tokens: vec![name("b"), Token::Operator("=".into()), inverse, name("X′y")], lead: true });
+    Card::new(
+        "matrices",
+        "In matrices",
+        std::iter::once(equation).chain(pairs.map(|pair| Block::Columns(pair.into()))).collect(),
+    )
+    .wide()
+}
+
+pub fn cards(scene: &Scene) -> Vec<Card> {
+    let sheet = worksheet(scene).unwrap_or_else(|| {
+        Card::new(
+            "worksheet",
+            "",
+            vec![Block::Aside(
+                "With one predictor and an intercept, the textbook’s worksheet of deviations and sums appears here."
+                    .into(),
+            )],
+        )
+        .wide()
+    });
+    std::iter::once(sheet).chain((scene.model.fit.rank() > 0).then(|| matrices(scene))).collect()
+}

@@ -1,0 +1,74 @@
+//! The Interpret tab: each coefficient in words, and why one moves when a variable joins or leaves.
+
+mod omitted;
+
+pub use omitted::movement;
+
+use super::Scene;
+use super::predict::marginal_blocks;
+use crate::document::key;
+use crate::explain::{Reading, interpret};
+use crate::numeric::display;
+use crate::view::{Block, Card, Control, Math, Token, Tone, What};
+
+/// Effects are plotted for this many variables.
+const MOST_PLOTTED: usize = 6;
+
+fn reading(scene: &Scene, j: usize) -> (Vec<Block>, bool) {
+    let (model, Reading { text, stands_alone }) = (scene.model, interpret(&scene.inference, j, scene.subject.noun()));
+    let mut tokens = vec![Token::Name(display::shortened(model.label(j), 50))];
+    tokens.extend(
+        model.fit.estimates[j]
+            .into_iter()
+            .flat_map(|b| [Token::Operator(":".into()), Token::Figure(display::number(b), What::Estimate.at(j))]),
+    );
+    let is_unclear = scene.inference.coefficient(j).and_then(|b| b.p).is_some_and(|p| p > 1.0 - scene.inference.level)
+        && model.column_of(j).is_some();
+    let doubt = if is_unclear {
+        format!(" Its {} interval covers 0, so even the direction is uncertain.", scene.level())
+    } else {
+        String::new()
+    };
+    (vec![Block::Math(Math { tokens, lead: false }), Block::Text(format!("{text}{doubt}"))], stands_alone)
+}
+
+pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
+    let (model, inputs, interest) = (scene.model, scene.model.inputs(), scene.interest());
+    let options = std::iter::once(("", "None")).chain(inputs.iter().map(|input| (input.name(), input.name())));
+    let choice = (inputs.len() > 1)
+        .then(|| Control::select("Variable of interest", key::INTEREST, scene.settings().get(key::INTEREST), options));
+    let caution = "Each sentence compares rows that differ in one way: it says what goes with what. It does not say what would happen if you changed something.";
+    let intercept = model.fit.intercept.then(|| reading(scene, 0).0);
+    let opening = [Block::Controls(Vec::from_iter(choice)), Block::Aside(caution.into())]
+        .into_iter()
+        .chain(intercept.into_iter().flatten());
+    let mut cards = vec![Card::new("reading", "The model in words", opening.collect()).wide()];
+
+    let mut order: Vec<usize> = (0..inputs.len()).collect();
+    order.sort_by_key(|&at| Some(at) != interest);
+    let (mut left, mut plotted): (Vec<usize>, _) = ((model.coefficient_of(0)..model.fit.estimates.len()).collect(), 0);
+    for at in order {
+        let readings: Vec<_> = left.extract_if(.., |j| model.involves(*j, at)).map(|j| reading(scene, j)).collect();
+        let is_control = interest.is_some_and(|interest| interest != at);
+        let is_plotted = readings.iter().any(|reading| !reading.1) && !is_control && plotted < MOST_PLOTTED;
+        let mut blocks: Vec<Block> = readings.into_iter().flat_map(|reading| reading.0).collect();
+        if blocks.is_empty() {
+            continue;
+        }
+        if let Some(interest) = interest.filter(|_| is_control) {
+            let role = format!(
+                "It is here so that {} is compared among similar {}. Its own coefficient may stand in for things left out, so read little into it.",
+                inputs[interest].name(),
+                scene.subject.noun()
+            );
+            blocks.insert(0, Block::Aside(role));
+        }
+        plotted += usize::from(is_plotted);
+        blocks.extend(is_plotted.then(|| marginal_blocks(scene, at)).into_iter().flatten());
+        let badge = interest
+            .map(|_| if is_control { (Tone::Neutral, "Control".into()) } else { (Tone::Calm, "Of interest".into()) });
+        cards.push(Card { badge, ..Card::new(&format!("input{at}"), inputs[at].column.title(), blocks) });
+    }
+    cards.extend(omitted::card(scene).await);
+    cards
+}

@@ -1,0 +1,146 @@
+//! The Report tab, and the cards that a report is made of.
+
+use super::{Scene, by_hand, check, explore, fit, interpret, predict, test, why};
+use crate::document::{Change, Settings, key};
+use crate::export::{self, Export, Language};
+use crate::view::{Action, Block, Card, Control, Figure, Input, Of, What};
+
+/// Each section's id and title. The first three are in unless the user says otherwise.
+const SECTIONS: [(&str, &str); 9] = [
+    ("fit", "The fit"),
+    ("words", "In words"),
+    ("steps", "Each step"),
+    ("hand", "By hand"),
+    ("check", "Checks"),
+    ("test", "Tests"),
+    ("predict", "Predictions"),
+    ("explore", "The variables"),
+    ("code", "Code"),
+];
+const LANGUAGES: [(&str, &str); 3] = [("", "R"), ("python", "Python"), ("stata", "Stata")];
+/// The steps are given for this many coefficients.
+const MOST_DERIVED: usize = 12;
+
+fn picked(settings: &Settings) -> Vec<(&'static str, &'static str)> {
+    match settings.get(key::SECTIONS) {
+        "" => SECTIONS[..3].into(),
+        ids => SECTIONS.into_iter().filter(|(id, _)| ids.split(',').any(|own| own == *id)).collect(),
+    }
+}
+
+fn note(id: &str) -> String {
+    format!("{}{id}", key::NOTE)
+}
+
+fn language(settings: &Settings) -> Language {
+    match settings.get(key::LANGUAGE) {
+        "python" => Language::Python,
+        "stata" => Language::Stata,
+        _ => Language::R,
+    }
+}
+
+pub fn code(scene: &Scene, language: Language) -> String {
+    export::code(&scene.inference, scene.subject.document, &scene.subject.file_stem(), language)
+}
+
+pub fn cards(scene: &Scene) -> Vec<Card> {
+    let (settings, chosen) = (scene.settings(), picked(scene.settings()));
+    let toggle = |&(id, title): &(&str, &str)| {
+        let ids = SECTIONS.iter().filter(|own| chosen.contains(own) != (own.0 == id)).map(|own| own.0);
+        let change = Change::set(key::SECTIONS, ids.chain(["data"]).collect::<Vec<_>>().join(","));
+        Control::Toggle(Action::new(title, [change]), chosen.contains(&(id, title)))
+    };
+    let mut blocks = vec![
+        Block::Aside("One HTML file that needs no network, and prints to PDF from any browser. Each section is as its tab stands now, with the folds that are open.".into()),
+        Block::Controls(vec![
+            Control::setting(settings, "Title", &note("title"), super::sidebar::title(scene.subject), Input::Long),
+            Control::setting(settings, "Your name", &note("author"), "", Input::Long),
+        ]),
+        Block::Controls(SECTIONS.iter().map(toggle).collect()),
+        Block::Controls(vec![Control::Save("Download the report".into(), Export::Html)]),
+    ];
+    blocks.push(Block::Controls(
+        chosen
+            .iter()
+            .map(|(id, title)| {
+                Control::setting(settings, &format!("Your notes on: {title}"), &note(id), "", Input::Lines)
+            })
+            .collect(),
+    ));
+    let own = language(settings);
+    let controls = vec![
+        Control::pick(settings, "Language", key::LANGUAGE, &LANGUAGES).1.spread(),
+        Control::Save("Download the code".into(), Export::Code(own)),
+        Control::Save("Download its data".into(), Export::Data),
+    ];
+    vec![
+        Card::new("report", "A report to hand in", blocks),
+        Card::new("code", "The same fit in code", vec![Block::Controls(controls), Block::Code(code(scene, own))]),
+    ]
+}
+
+async fn steps(scene: &Scene<'_>) -> Vec<Card> {
+    let whole = [
+        What::Total,
+        What::Residual,
+        What::Explained,
+        What::ResidualDf,
+        What::Sigma,
+        What::RSquared,
+        What::Adjusted,
+        What::ExplainedMean,
+        What::ResidualMean,
+    ];
+    let own = |&j: &usize| [What::Estimate, What::Spread, What::Se, What::P, What::Interval].map(|what| what.at(j));
+    let coefficients = scene.model.fit.kept.iter().take(MOST_DERIVED).flat_map(own);
+    let mut cards = Vec::new();
+    for figure in whole
+        .map(Figure::from)
+        .into_iter()
+        .chain([What::P.of(Of::Overall, 0), What::Multiplier.into()])
+        .chain(coefficients)
+    {
+        cards.extend(
+            why::of_model(scene, &figure).await.map(|derivation| Card::new("", &derivation.title, derivation.blocks())),
+        );
+    }
+    cards
+}
+
+/// The report as a page. It always starts with the data and every change made to it.
+pub async fn html(scene: &Scene<'_>) -> String {
+    let (subject, settings) = (scene.subject, scene.settings());
+    let mut data = vec![
+        Block::Text(format!("{}: {}.", super::sidebar::title(subject), super::sidebar::size(subject, Some(scene)))),
+        Block::Code(scene.model.design.formula.to_string()),
+    ];
+    data.extend(subject.document.example().map(|example| Block::Aside(format!("Source: {}", example.source))));
+    data.extend(subject.import.notes.iter().map(|note| Block::Aside(note.text.clone())));
+    let changes = export::changes(subject.document);
+    data.extend(
+        if changes.is_empty() { vec!["No row was filtered out, excluded, edited or moved.".into()] } else { changes }
+            .into_iter()
+            .map(Block::Text),
+    );
+    let mut sections = vec![("The data", "", vec![Card::new("", "", data).wide()])];
+    for (id, title) in picked(settings) {
+        let cards = match id {
+            "fit" => fit::laid_out(scene, fit::cards(scene, None))
+                .into_iter()
+                .map(|card| if card.id == "result" { card.wide() } else { card })
+                .collect(),
+            "words" => interpret::cards(scene).await,
+            "steps" => steps(scene).await,
+            "hand" => by_hand::cards(scene),
+            "check" => check::cards(scene).await,
+            "test" => test::cards(scene).await.into_iter().filter(|card| card.id != "calculator").collect(),
+            "predict" => predict::cards(scene),
+            "explore" => explore::cards(subject).await.unwrap_or_default(),
+            _ => vec![Card::new("", "", vec![Block::Code(code(scene, language(settings)))]).wide()],
+        };
+        sections.push((title, settings.get(&note(id)), cards));
+    }
+    let title = Some(settings.get(&note("title")).to_string()).filter(|title| !title.trim().is_empty());
+    export::html(&title.unwrap_or_else(|| super::sidebar::title(subject)), settings.get(&note("author")), &sections)
+}
