@@ -23,19 +23,8 @@ fn themed(dark: bool) -> Option<Palette> {
     let root = document().document_element()?;
     root.set_attribute("data-theme", if dark { "dark" } else { "light" }).ok()?;
     let style = window().get_computed_style(&root).ok()??;
-    let colour = |name: &str| {
-        let hex = style.get_property_value(&format!("--{name}")).unwrap_or_default();
-        let [_, red, green, blue] =
-            u32::from_str_radix(hex.trim().trim_start_matches('#'), 16).unwrap_or(0).to_be_bytes();
-        [red, green, blue]
-    };
-    let inks = std::array::from_fn(|at| colour(&format!("ink-{at}")));
-    Some(Palette {
-        inks,
-        grid: colour("text"),
-        paper: colour("paper"),
-        font: style.get_property_value("font-family").ok()?,
-    })
+    let colour = |name: &str| Palette::colour(&style.get_property_value(&format!("--{name}")).unwrap_or_default());
+    Some(Palette::of(colour, style.get_property_value("font-family").ok()?, 1.0))
 }
 
 impl Look {

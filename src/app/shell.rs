@@ -3,9 +3,10 @@
 use crate::browser::is_within;
 use crate::look::Look;
 use crate::pages;
-use crate::session::{Session, follow_address};
+use crate::session::{Session, exercise_link, follow_address};
 use leastwise::document::{History, Route, Source};
-use leastwise::engine::{Ask, Export};
+use leastwise::engine::Ask;
+use leastwise::view::Export;
 use leptos::ev;
 use leptos::prelude::*;
 use web_sys::{DataTransfer, File};
@@ -83,10 +84,21 @@ fn shortcuts(session: Session, route: RwSignal<Route>) {
         match (event.ctrl_key() || event.meta_key(), event.shift_key(), event.key().to_lowercase().as_str()) {
             (true, false, "z") => session.travel(History::undo),
             (true, true, "z") | (true, false, "y") => session.travel(History::redo),
-            (false, _, "escape") => session.select(Vec::new()),
+            (false, _, "escape") if session.trail.read_untracked().is_empty() => session.select(Vec::new()),
+            (false, _, "escape") => session.retrace(usize::MAX),
             _ => return,
         }
         event.prevent_default();
+    });
+}
+
+fn close_menus_on_click() {
+    window_event_listener(ev::click, |event| {
+        if let (Ok(Some(menu)), false) =
+            (document().query_selector(".saving[open]"), is_within(&event, ".saving[open] > summary"))
+        {
+            _ = menu.remove_attribute("open");
+        }
     });
 }
 
@@ -96,16 +108,18 @@ fn export_menu(session: Session) -> AnyView {
         open.set(open.get_untracked() && is_within(&event, ".menu > button"))
     });
     on_cleanup(|| close.remove());
-    let item =
-        move |label: &'static str, format| view! { <button on:click=move |_| session.export(format)>{label}</button> };
+    let item = move |label: &'static str, format: Export| view! { <button on:click=move |_| session.export(format.clone(), false)>{label}</button> };
     view! {
         <div class="menu" on:keydown=move |event| open.set(open.get() && event.key() != "Escape")>
             <button class="primary" aria-expanded=move || open.get().to_string() on:click=move |_| open.set(!open.get())>
                 "Export"
             </button>
             <div class="menu-items" hidden=move || !open.get()>
+                {item("Report (HTML)", Export::Html)}
                 {item("Results (JSON)", Export::Report)}
                 {item("Data (CSV)", Export::Data)}
+                {item("Data with the fit (CSV)", Export::FitCsv)}
+                {item("Data with the fit (Excel)", Export::FitWorkbook)}
             </div>
         </div>
     }
@@ -122,8 +136,11 @@ fn tools(session: Session) -> AnyView {
 }
 
 pub fn shell() -> impl IntoView {
-    let (look, session) = (Look::provide(), Session::provide(Ask::Page));
-    let route = follow_address(session);
+    let (look, session, solver) = (Look::provide(), Session::new(Ask::Page), Session::new(Ask::Solve));
+    provide_context(session);
+    let route = follow_address(session, solver);
+    let in_view = move || if route.get() == Route::Solve { solver } else { session };
+    close_menus_on_click();
     let opener = Opener { session, route };
     provide_context(opener);
     shortcuts(session, route);
@@ -135,6 +152,7 @@ pub fn shell() -> impl IntoView {
         Route::Start => pages::start(),
         Route::Examples => pages::gallery(),
         Route::Analyze => pages::analyze(),
+        Route::Solve => pages::solve(solver),
     };
     view! {
         <header class="top">
@@ -142,6 +160,7 @@ pub fn shell() -> impl IntoView {
             <nav aria-label="Pages">
                 <a href=move || session.page.read().document.link() aria-current=current(Route::Analyze)>"Analyze"</a>
                 <a href="#/examples" aria-current=current(Route::Examples)>"Examples"</a>
+                <a href=move || exercise_link(solver) aria-current=current(Route::Solve)>"Solve"</a>
             </nav>
             <div class="tools">
                 <button class="theme" aria-label="Dark theme" title="Light or dark" aria-pressed=move || look.dark.get().to_string()
@@ -149,7 +168,7 @@ pub fn shell() -> impl IntoView {
                 {move || has_tools.get().then(|| tools(session))}
             </div>
         </header>
-        <main aria-busy=move || session.busy.get().to_string() data-revision=move || session.revision.get()>
+        <main aria-busy=move || in_view().busy.get().to_string() data-revision=move || session.revision.get() + solver.revision.get()>
             <For each=move || [route.get()] key=|route| *route as u8 children=page />
         </main>
         <div class="drop" hidden=move || !hovering.get()>"Drop the file to open it"</div>

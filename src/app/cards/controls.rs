@@ -92,6 +92,11 @@ fn control(control: Memo<Control>) -> AnyView {
         _ => (move || match control.get() {
             Control::Button(action) => action_button(action),
             Control::Primary(action) => button(action, "primary", None),
+            Control::Toggle(action, on) => button(action, "toggle", Some(on)),
+            Control::Save(label, format) => {
+                let session = use_session();
+                view! { <button class="primary" on:click=move |_| session.export(format.clone(), false)>{label}</button> }.into_any()
+            }
             Control::Choice(choice) => spread(&choice),
             Control::Note(text) => view! { <span class="hint">{text}</span> }.into_any(),
             Control::Field(_) => unreachable!("the key fixes the variant"),

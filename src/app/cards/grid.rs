@@ -1,8 +1,8 @@
 //! Typeset tables.
 
-use super::action_button;
+use super::{action_button, figures, save_menu};
 use crate::session::use_session;
-use leastwise::view::{Cell, Grid, Row};
+use leastwise::view::{Cell, Export, Grid, Row, TableFormat};
 use leptos::prelude::*;
 
 fn whisker(ends: [f64; 3]) -> AnyView {
@@ -17,18 +17,20 @@ fn whisker(ends: [f64; 3]) -> AnyView {
     .into_any()
 }
 
-fn content(cell: &Cell) -> AnyView {
+fn content(cell: &Cell, is_stop: bool) -> AnyView {
     match cell.action.clone() {
         Some(action) => action_button(action),
-        None => (cell.text.clone(), cell.whisker.map(whisker)).into_any(),
+        None => (figures::figure(&cell.text, cell.figure.as_ref(), is_stop), cell.whisker.map(whisker)).into_any(),
     }
 }
 
 fn heading(cell: &Cell, scope: &'static str) -> AnyView {
-    view! { <th scope=scope title=(!cell.hint.is_empty()).then(|| cell.hint.clone())>{content(cell)}</th> }.into_any()
+    view! { <th scope=scope title=(!cell.hint.is_empty()).then(|| cell.hint.clone())>{content(cell, false)}</th> }
+        .into_any()
 }
 
-fn row(row: &Row, width: usize) -> AnyView {
+/// `stop` is the one cell of the table that the Tab key reaches.
+fn row(row: &Row, width: usize, stop: Option<&Cell>) -> AnyView {
     let (session, id) = (use_session(), row.id);
     let cell = |(at, cell): (usize, &Cell)| {
         let span = if at + 1 == row.cells.len() { width.saturating_sub(at).max(1) } else { 1 };
@@ -36,7 +38,7 @@ fn row(row: &Row, width: usize) -> AnyView {
             format!("--tint: var(--ink-{}); --strength: {:.0}%", u8::from(shade < 0.0), 30.0 * shade.abs())
         });
         let (class, hint) = (cell.flagged.then_some("flagged"), (!cell.hint.is_empty()).then(|| cell.hint.clone()));
-        view! { <td colspan=span class=class style=tint title=hint data-pad=cell.pad.clone()>{content(cell)}</td> }
+        view! { <td colspan=span class=class style=tint title=hint data-pad=cell.pad.clone()>{content(cell, stop.is_some_and(|stop| std::ptr::eq(stop, cell)))}</td> }
     };
     let muted = row.muted;
     let class = move || match id {
@@ -49,7 +51,7 @@ fn row(row: &Row, width: usize) -> AnyView {
     let pick = move || id.into_iter().for_each(|id| session.pick(id, true));
     view! {
         <tr class=class tabindex=id.map(|_| 0) on:pointerenter=move |_| session.hovered.set(id) on:pointerleave=move |_| session.hovered.set(None)
-            on:click=move |_| pick() on:keydown=move |event| if event.key() == "Enter" { pick() }>
+            on:click=move |_| pick() on:keydown=move |event| if event.key() == "Enter" && !crate::browser::is_within(&event, "button") { pick() }>
             {heading(&row.cells[0], "row")}
             {row.cells.iter().enumerate().skip(1).map(cell).collect_view()}
         </tr>
@@ -58,12 +60,26 @@ fn row(row: &Row, width: usize) -> AnyView {
 }
 
 pub fn grid(grid: &Grid) -> AnyView {
+    const FORMATS: [TableFormat; 4] = [TableFormat::Copy, TableFormat::Markdown, TableFormat::Latex, TableFormat::Csv];
+    let (session, own) = (use_session(), Box::new(grid.clone()));
+    let save = Callback::new(move |at: usize| session.export(Export::Table(own.clone(), FORMATS[at]), false));
+    let stop = grid.rows.iter().flat_map(|row| &row.cells).find(|cell| cell.figure.is_some());
+    let class = if grid.printed {
+        "printed"
+    } else if grid.wordy {
+        "wordy"
+    } else {
+        ""
+    };
     view! {
-        <div class="scroll" tabindex="0">
-            <table aria-label=grid.name.clone() class=grid.wordy.then_some("wordy")>
-                <thead><tr>{grid.head.iter().map(|cell| heading(cell, "col")).collect_view()}</tr></thead>
-                <tbody>{grid.rows.iter().map(|own| row(own, grid.head.len())).collect_view()}</tbody>
-            </table>
+        <div class="table">
+            <div class="scroll" tabindex="0" on:keydown=|event| _ = figures::step(&event)>
+                <table aria-label=grid.name.clone() class=class>
+                    <thead><tr>{grid.head.iter().map(|cell| heading(cell, "col")).collect_view()}</tr></thead>
+                    <tbody>{grid.rows.iter().map(|own| row(own, grid.head.len(), stop)).collect_view()}</tbody>
+                </table>
+            </div>
+            {save_menu(&grid.name, &["Copy for Word or Excel", "Markdown", "LaTeX", "CSV"], save)}
         </div>
     }
     .into_any()

@@ -1,11 +1,15 @@
 //! Cards and their blocks as elements.
 
 mod controls;
+mod figures;
 mod grid;
+mod menu;
 mod sheet;
 mod text;
 
 pub use controls::action_button;
+pub use figures::unmark;
+pub use menu::save_menu;
 
 use crate::plot::figure;
 use crate::reactive::{each, inside};
@@ -33,7 +37,9 @@ fn plain(block: &Block) -> AnyView {
     match block {
         Block::Text(text) => view! { <p>{prose(text)}</p> }.into_any(),
         Block::Aside(text) => view! { <p class="aside">{prose(text)}</p> }.into_any(),
-        Block::Heading(text) => view! { <h3>{text.clone()}</h3> }.into_any(),
+        Block::Title(text) | Block::Heading(text) => {
+            view! { <h3 class=matches!(block, Block::Title(_)).then_some("title")>{text.clone()}</h3> }.into_any()
+        }
         Block::Notice(tone, text, actions) => notice(tone_class(*tone), text, actions),
         Block::Alert(text, actions) => notice("alert", text, actions),
         Block::Code(text) => view! { <pre tabindex="0">{text.clone()}</pre> }.into_any(),
@@ -130,7 +136,7 @@ fn card(card: Memo<Card>) -> AnyView {
         })
     };
     // On a wide screen the findings stand under the result. On a narrow one they follow the plot, and so never push it.
-    let findings = (id == "picture").then(|| view! { <div class="stack findings major" class:waiting=session.dragging>{blocks(session.findings.into())}</div> });
+    let findings = (id == "picture" && card.read().width == Width::Minor).then(|| view! { <div class="stack findings major" class:waiting=session.dragging>{blocks(session.findings.into())}</div> });
     let content = blocks(Signal::derive(move || card.read().blocks.clone()));
     view! { <section class=class style=frozen data-card=id node_ref=node>{heading} {content}</section> {findings} }
         .into_any()

@@ -49,6 +49,7 @@ fn workspace(session: Session) -> AnyView {
                 <div class="problem">{move || trouble.get().map(problem)}</div>
                 {cards()}
             </div>
+            {super::explanation::explanation()}
         </div>
     }
     .into_any()

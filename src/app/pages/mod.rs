@@ -1,14 +1,17 @@
 //! The pages, and the parts that only they use.
 
 mod analyze;
+mod explanation;
 mod gallery;
 mod sidebar;
+mod solve;
 mod start;
 mod status;
 mod variables;
 
 pub use analyze::analyze;
 pub use gallery::gallery;
+pub use solve::solve;
 pub use start::start;
 
 use crate::shell::Opener;

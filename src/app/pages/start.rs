@@ -10,7 +10,8 @@ use leptos::prelude::*;
 const FEATURED: [&str; 4] = ["galton", "anscombe", "treasury", "cps1985"];
 
 fn playground() -> AnyView {
-    let session = Session::provide(Ask::Teaser);
+    let session = Session::new(Ask::Teaser);
+    provide_context(session);
     let start = [Change::Model("mpg ~ wt".into()), Change::set(key::RESIDUALS, "sticks")];
     session.go(Document::of(Source::Example("mtcars".into())).with(start), None);
     view! {
@@ -46,6 +47,7 @@ pub fn start() -> AnyView {
                     <p class="aside">
                         "CSV, Excel, OpenDocument or Stata. You can also drop a file here, or paste cells. Your data never leaves this browser."
                     </p>
+                    <p class="aside">"An exercise with no rows? " <a href="#/solve">"Start from its summary numbers."</a></p>
                 </div>
                 {move || untrack(playground)}
             </section>

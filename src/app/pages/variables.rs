@@ -2,7 +2,7 @@
 
 use crate::reactive::each;
 use crate::session::{Session, use_session};
-use leastwise::document::Change;
+use leastwise::document::{Change, key};
 use leastwise::formula::Formula;
 use leastwise::numeric::display::count;
 use leastwise::screen::sidebar::Variable;
@@ -28,7 +28,9 @@ fn choices(session: Session, variable: &Variable, formula: Option<&Formula>) -> 
     let group = |(title, items): (&'static str, Vec<_>)| {
         view! { <div role="group" aria-label=title><h3>{title}</h3> {items.into_iter().map(choice).collect_view()}</div> }
     };
-    let groups = formula.map(|formula| variable.menu(formula)).unwrap_or_default();
+    let groups = formula
+        .map(|formula| variable.menu(formula, session.page.read().document.settings.get(key::INTEREST)))
+        .unwrap_or_default();
     view! { <div class="choices"><p class="aside">{variable.detail.clone()}</p> {groups.into_iter().map(group).collect_view()}</div> }.into_any()
 }
 

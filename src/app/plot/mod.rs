@@ -8,7 +8,7 @@ use crate::look::Look;
 use crate::session::{Session, use_session};
 use gestures::Gestures;
 use leastwise::plot::{Axis, Frame, Handle, Ink, Plot, Stroke};
-use leastwise::view::Height;
+use leastwise::view::{Export, Height};
 use leptos::prelude::*;
 
 const KEYS: &str = "Arrow keys choose a point, Shift with an arrow moves it, Delete excludes it, and Enter adds one.";
@@ -98,6 +98,10 @@ pub fn figure(plot: Signal<Plot>, height: Option<Height>) -> AnyView {
         Height::Usual => "plot",
         Height::Tall => "plot tall",
     };
+    let save = Callback::new(move |at: usize| {
+        let (x, y) = axes.get();
+        session.export(Export::Svg(Box::new(Plot { x, y, ..plot.get() })), at == 0);
+    });
     let keys = move || match &*plot.read() {
         Plot { handle: Handle::Points { .. }, .. } => Some(KEYS),
         Plot { handle: Handle::Turn(..), .. } => Some("Arrow keys turn it."),
@@ -118,6 +122,7 @@ pub fn figure(plot: Signal<Plot>, height: Option<Height>) -> AnyView {
                 <div class="brush" style=move || gestures.brush()></div>
             </div>
             <div class="x-title">{move || plot.read().x.title.clone()}</div>
+            {crate::cards::save_menu("plot", &["PNG", "SVG"], save)}
         </figure>
     }
     .into_any()

@@ -2,9 +2,8 @@
 
 use super::remote::{self, Heard};
 use super::{Session, local};
-use crate::browser;
 use leastwise::document::{Document, Source, Tab};
-use leastwise::engine::{Ask, Export, Page, Reply, Request};
+use leastwise::engine::{Ask, Page, Reply, Request};
 use leptos::prelude::*;
 use std::time::Duration;
 
@@ -26,7 +25,10 @@ pub struct Work {
     /// Something changed after that job was sent.
     outdated: bool,
     findings: Option<u32>,
-    exports: Vec<u32>,
+    pub why: Option<u32>,
+    pub exports: Vec<u32>,
+    /// The last formula that was fitted to this data, and the one before it.
+    fitted: [String; 2],
 }
 
 impl Work {
@@ -36,7 +38,7 @@ impl Work {
 }
 
 impl Session {
-    fn request(self, ask: Ask) -> Request {
+    pub(super) fn request(self, ask: Ask) -> Request {
         let (document, dragging, selected) =
             (self.document.get_untracked(), self.dragging.get_untracked(), self.selected.get_untracked());
         self.work.with_value(|work| Request {
@@ -49,8 +51,8 @@ impl Session {
         })
     }
 
-    fn send(self, request: Request, done: impl Fn(Reply) + 'static) -> u32 {
-        let (file, shows_progress) = (self.file_of(&request.document), request.ask != Ask::Findings);
+    pub(super) fn send(self, request: Request, done: impl Fn(Reply) + 'static) -> u32 {
+        let (file, shows_progress) = (self.file_of(&request.document), !matches!(request.ask, Ask::Findings(_)));
         remote::ask(request, file, move |heard| match heard {
             Heard::Progress(task, share) if shows_progress => self.progress.set(Some((task, share))),
             Heard::Progress(..) => {}
@@ -59,13 +61,13 @@ impl Session {
     }
 
     pub(super) fn ask(self) {
-        let request = self.request(self.work.read_value().ask);
+        let request = self.request(self.work.read_value().ask.clone());
         if request.document.source == Source::None {
             return self.settle();
         }
         self.busy.set(true);
         let mut work = self.work.write_value();
-        work.findings.take().into_iter().for_each(remote::cancel);
+        work.findings.take().into_iter().chain(work.why.take()).for_each(remote::cancel);
         if let Some((id, running)) = &work.running {
             // A file being read is still needed, and a drag must show some of its steps. Other jobs give way.
             let is_reading = running.source != self.page.read_untracked().document.source;
@@ -99,7 +101,7 @@ impl Session {
                 self.go_back();
                 self.refuse(message);
             }
-            Reply::Findings(_) | Reply::File { .. } => unreachable!("a page was asked for"),
+            _ => unreachable!("a page was asked for"),
         }
     }
 
@@ -113,11 +115,18 @@ impl Session {
             self.history.write().record(&work.recorded, &document, work.gesture.as_deref());
             work.recorded = document.clone();
             work.new_data &= work.outdated;
+            if page.problem.is_none() && (work.fitted[0] != document.formula() || !same_data) {
+                work.fitted =
+                    [document.formula().into(), if same_data { work.fitted[0].clone() } else { String::new() }];
+            }
             work.outdated
         };
         if !same_data {
             self.selected.set(Vec::new());
             self.hovered.set(None);
+        }
+        if !same_data || !same_tab {
+            self.trail.set(Vec::new());
         }
         if large || !same_data || !same_tab {
             self.findings.set(Vec::new());
@@ -135,6 +144,7 @@ impl Session {
         }
         self.document.set(document);
         self.settle();
+        self.ask_why();
         if has_findings && !self.dragging.get_untracked() {
             let revision = self.revision.get_untracked();
             let delay = if large {
@@ -150,9 +160,10 @@ impl Session {
 
     fn find(self, revision: u32) {
         if self.revision.get_untracked() == revision && !self.busy.get_untracked() {
+            let was = self.work.read_value().fitted[1].clone();
             let show =
                 move |reply| self.findings.set(if let Reply::Findings(blocks) = reply { blocks } else { Vec::new() });
-            let id = self.send(self.request(Ask::Findings), show);
+            let id = self.send(self.request(Ask::Findings(was)), show);
             self.work.write_value().findings = Some(id);
         }
     }
@@ -184,19 +195,5 @@ impl Session {
         if std::mem::replace(&mut self.work.write_value().corner, corner) != corner {
             self.ask();
         }
-    }
-
-    pub fn export(self, format: Export) {
-        let save = move |reply| {
-            self.progress.set(None);
-            match reply {
-                Reply::File { name, text } => browser::download(&name, &text)
-                    .unwrap_or_else(|_| self.refuse(format!("The browser would not save {name}."))),
-                Reply::Refused(message) => self.refuse(message),
-                Reply::Page(_) | Reply::Findings(_) => unreachable!("a file was asked for"),
-            }
-        };
-        let id = self.send(self.request(Ask::Export(format)), save);
-        self.work.write_value().exports.push(id);
     }
 }

@@ -5,13 +5,15 @@ mod asking;
 mod local;
 mod opening;
 mod remote;
+mod saving;
+mod why;
 
-pub use address::follow_address;
+pub use address::{exercise_link, follow_address};
 
 use leastwise::data::RowId;
 use leastwise::document::{Change, Document, Edit, History, Tab};
 use leastwise::engine::{Ask, Page};
-use leastwise::view::{Block, Card};
+use leastwise::view::{Block, Card, Figure};
 use leptos::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -25,6 +27,11 @@ pub struct Session {
     /// The cards are those of the last model that worked.
     pub stale: RwSignal<bool>,
     pub findings: RwSignal<Vec<Block>>,
+    /// The numbers that led to the one being explained, which is the last.
+    pub trail: RwSignal<Vec<Figure>>,
+    /// Its title and its blocks.
+    pub explanation: RwSignal<(String, Vec<Block>)>,
+    pub panel_on_left: RwSignal<bool>,
     /// Why the last thing tried was not done.
     pub refusal: RwSignal<Option<String>>,
     /// A linked document whose file has yet to be opened.
@@ -47,15 +54,18 @@ pub fn use_session() -> Session {
 }
 
 impl Session {
-    /// `ask` is what it wants of the engine: a page, or the start page's plot.
-    pub fn provide(ask: Ask) -> Self {
-        let session = Self {
+    /// `ask` is what it wants of the engine: a page, an exercise, or the start page's plot.
+    pub fn new(ask: Ask) -> Self {
+        Self {
             document: Default::default(),
             history: Default::default(),
             page: Default::default(),
             cards: Default::default(),
             stale: Default::default(),
             findings: Default::default(),
+            trail: Default::default(),
+            explanation: Default::default(),
+            panel_on_left: Default::default(),
             refusal: Default::default(),
             awaited: Default::default(),
             busy: Default::default(),
@@ -67,9 +77,7 @@ impl Session {
             work: StoredValue::new(asking::Work::new(ask)),
             files: StoredValue::new_local(Vec::new()),
             pasted: Default::default(),
-        };
-        provide_context(session);
-        session
+        }
     }
 
     /// Steps with the same `gesture` are undone as one.

@@ -1,0 +1,40 @@
+//! The number being explained.
+
+use super::Session;
+use super::remote;
+use leastwise::engine::{Ask, Reply};
+use leastwise::view::Figure;
+use leptos::prelude::*;
+
+impl Session {
+    /// A number `inside` the explanation adds to the trail that Back retraces; any other starts a new one.
+    pub fn explain(self, figure: Figure, inside: bool) {
+        if self.trail.read_untracked().last() != Some(&figure) {
+            self.trail.update(|trail| {
+                trail.truncate(if inside { trail.len() } else { 0 });
+                trail.push(figure);
+            });
+            self.ask_why();
+        }
+    }
+
+    /// Goes back this many steps. Past the first, the explanation closes.
+    pub fn retrace(self, steps: usize) {
+        self.trail.update(|trail| trail.truncate(trail.len().saturating_sub(steps)));
+        self.ask_why();
+    }
+
+    pub(super) fn ask_why(self) {
+        self.work.write_value().why.take().into_iter().for_each(remote::cancel);
+        let Some(figure) = self.trail.read_untracked().last().cloned() else {
+            return self.explanation.set(Default::default());
+        };
+        let show = move |reply| match reply {
+            Reply::Why(title, blocks) => self.explanation.set((title, blocks)),
+            Reply::Refused(message) => self.refusal.set(Some(message)),
+            _ => unreachable!("an explanation was asked for"),
+        };
+        let id = self.send(self.request(Ask::Why(figure)), show);
+        self.work.write_value().why = Some(id);
+    }
+}
