@@ -1,7 +1,6 @@
 //! The order and identity of a category's labels.
 
-use super::Column;
-use icu_normalizer::DecomposingNormalizerBorrowed;
+use super::{Column, accents};
 use indexmap::IndexMap;
 use std::cmp::Ordering;
 
@@ -11,8 +10,8 @@ fn collation_key(label: &str) -> (Vec<(u8, char)>, String, Vec<bool>) {
     const ACCENTS: std::ops::RangeInclusive<char> = '\u{300}'..='\u{36f}';
     let lower = label.to_lowercase();
     let rank = |c: char| (PUNCTUATION.find(c).map_or(100 + u8::from(c.is_alphanumeric()), |at| at as u8), c);
-    let parts = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(lower.chars());
-    let letters = parts.filter(|c| !ACCENTS.contains(c)).map(rank).collect();
+    let parts = if lower.is_ascii() { lower.clone() } else { accents::decomposed(&lower) };
+    let letters = parts.chars().filter(|c| !ACCENTS.contains(c)).map(rank).collect();
     (letters, lower, label.chars().map(char::is_uppercase).collect())
 }
 

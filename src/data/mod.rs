@@ -1,5 +1,6 @@
 //! Tables of typed columns. Every cell is an f64, and NaN is a missing value.
 
+pub mod accents;
 mod column;
 pub mod date;
 mod levels;

@@ -145,6 +145,12 @@ impl<'a> Response<'a> {
     }
 }
 
+/// Whether 0 lies outside the range of a column of the design.
+fn misses_zero(model: &Model, column: usize) -> bool {
+    let (low, high) = crate::numeric::sample::range(model.design.matrix.columns[column].at(model.rows()));
+    low > 0.0 || high < 0.0
+}
+
 fn intercept(model: &Model, b: f64, response: &Response) -> String {
     let value = strong(brief(b));
     let unlogged = response
@@ -158,12 +164,8 @@ fn intercept(model: &Model, b: f64, response: &Response) -> String {
         .kept_columns()
         .into_iter()
         .filter(|&at| model.design.columns[at].parts.iter().all(|part| part.level.is_none()));
-    let is_far = |&at: &usize| {
-        let (low, high) = crate::numeric::sample::range(model.design.matrix.columns[at].at(model.rows()));
-        low > 0.1 * (high - low) || high < -0.1 * (high - low)
-    };
     let groups = if model.design.references.is_empty() { "" } else { " and every category is at its reference level" };
-    match listed(numeric.filter(is_far).map(|at| &model.design.columns[at].label)) {
+    match listed(numeric.filter(|&at| misses_zero(model, at)).map(|at| &model.design.columns[at].label)) {
         far if far.is_empty() => format!(
             "Where every numeric term is 0{groups}, the predicted {} is {value}{unlogged}.",
             model.design.response.phrase()
@@ -211,11 +213,16 @@ fn main_effect(model: &Model, b: f64, part: &Part, response: &Response, rows: &s
         .iter()
         .filter(|column| column.parts.len() > 1 && column.parts.iter().any(|other| other.expr == part.expr))
     {
-        let zeros =
-            column.parts.iter().filter(|other| other.expr != part.expr).map(|other| shape(model, other).zero(other));
+        let zero = |other: &Part| {
+            let alone = model.design.columns.iter().position(|column| column.parts == std::slice::from_ref(other));
+            let is_unseen = other.level.is_none() && alone.is_some_and(|at| misses_zero(model, at));
+            format!("{}{}", shape(model, other).zero(other), if is_unseen { " (outside the data)" } else { "" })
+        };
+        let zeros = column.parts.iter().filter(|other| other.expr != part.expr).map(zero);
         partners.extend(zeros.filter(|zero| !partners.contains(zero)).collect::<Vec<_>>());
     }
     let holding = match (partners.is_empty(), formula.inputs().len() > inputs.len()) {
+        (false, _) if matches!(own, Shape::Dummy(_, None)) => String::new(),
         (false, _) => format!("{} {}: ", strong(format!("Only among {rows} where")), strong(listed(&partners))),
         (true, true) => "With the other predictors the same, ".into(),
         (true, false) => String::new(),

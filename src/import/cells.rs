@@ -46,9 +46,9 @@ pub fn tidy(text: &str) -> String {
     if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
         return text.trim().into();
     }
-    let visible = text.replace("\r\n", " ");
-    let visible = icu_normalizer::ComposingNormalizerBorrowed::new_nfc()
-        .normalize_iter(visible.chars())
+    let visible = crate::data::accents::composed(&text.replace("\r\n", " "));
+    let visible = visible
+        .chars()
         .filter(|c| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{1a}'));
     visible.map(|c| if c.is_control() || c.is_whitespace() { ' ' } else { c }).collect::<String>().trim().into()
 }

@@ -7,7 +7,7 @@ use crate::view::{Block, Card, Cell, Grid, Math, Of, Row, Token, What};
 use crate::working::{Derivation, Step, known};
 
 /// A larger matrix is elided.
-const MOST: (usize, usize) = (8, 8);
+const MOST: (usize, usize) = (10, 8);
 
 fn cell(value: f64) -> Cell {
     trimmed(value, 6).into()
@@ -49,20 +49,21 @@ fn worksheet(scene: &Scene) -> Option<Card> {
     );
     let b = known("b_1", slope).linked(What::Estimate.at(j));
     let steps = [
-        vec![
-            Step::to("Mean of x", &x_bar, known("Σx", sums[0]) / rows()),
-            Step::to("Mean of y", &y_bar, known("Σy", sums[1]) / rows()),
-        ],
-        vec![Step::to(
+        Step::to("Mean of x", &x_bar, known("Σx", sums[0]) / rows()),
+        Step::to("Mean of y", &y_bar, known("Σy", sums[1]) / rows()),
+        Step::to(
             "Slope",
             &b,
             known("Σ(x − x̄)(y − ȳ)", products) / known("Σ(x − x̄)²", spread).linked(What::Spread.at(j)),
-        )],
-        vec![Step::new("Intercept", "b_0", y_bar - b * x_bar).giving(fit.estimates[0]?)],
+        ),
+        Step::new("Intercept", "b_0", y_bar - b * x_bar).giving(fit.estimates[0]?),
     ];
-    let columns =
-        steps.map(|steps| steps.into_iter().flat_map(|step| Derivation::new("", "", vec![step]).blocks()).collect());
-    let about = Block::Aside(format!("x is {}, and y is {}.", model.label(j), model.design.response.name));
+    let columns = steps.map(|step| Derivation::new("", "", vec![step]).blocks());
+    let about = Block::Aside(format!(
+        "The predictor x is the column “{}”, and the response y is “{}”.",
+        model.label(j),
+        model.design.response.name
+    ));
     let blocks = [
         Some(about),
         Some(Grid::new("Worksheet", head, range.map(row).chain([total])).into()),
@@ -95,7 +96,7 @@ fn matrix(
 
 fn matrices(scene: &Scene) -> Card {
     let (model, fit, kept, y) = (scene.model, &scene.model.fit, &scene.model.fit.kept, scene.model.response());
-    let x: Vec<Vec<f64>> = kept.iter().take(MOST.1).map(|&j| model.product(j).at(model.rows())).collect();
+    let x: Vec<Vec<f64>> = kept.iter().take(MOST.0.max(MOST.1)).map(|&j| model.product(j).at(model.rows())).collect();
     let terms: Vec<String> = kept.iter().map(|&j| shortened(model.label(j), 14)).collect();
     let (ids, response): (Vec<String>, _) = (
         (0..fit.n.min(MOST.0)).map(|i| format!("Row {}", model.row_id(i))).collect(),

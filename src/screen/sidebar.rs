@@ -264,6 +264,10 @@ pub fn notes(subject: Subject) -> Vec<Block> {
     for column in table
         .columns
         .iter()
+        .filter(|column| {
+            subject.document.example().is_none()
+                || !import.table.column(&column.name).is_some_and(|own| own.levels() == column.levels())
+        })
         .filter(|column| column.formula.is_none() && column.levels().is_some_and(|levels| levels.len() <= 2000))
     {
         if let groups @ [_, ..] = &near_duplicates(column)[..] {

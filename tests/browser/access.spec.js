@@ -1,8 +1,8 @@
 import axe from 'axe-core';
 import { expect, test } from './app.js';
 
-const TABS = ['fit', 'check', 'test', 'predict', 'explore', 'data'];
-const ROUTES = ['#/', '#/examples', '#/analyze?data=anscombe', ...TABS.map((tab) => `#/analyze?data=treasury&tab=${tab}`)];
+const TABS = ['fit', 'fit&layout=excel', 'interpret', 'check', 'test', 'predict', 'hand', 'explore', 'data', 'report'];
+const ROUTES = ['#/', '#/examples', '#/solve', '#/analyze?data=anscombe', ...TABS.map((tab) => `#/analyze?data=treasury&tab=${tab}`)];
 
 for (const [width, height, colorScheme] of [[1366, 768, 'light'], [390, 844, 'dark']]) {
   test.describe(`at ${width} px, ${colorScheme}`, () => {

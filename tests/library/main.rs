@@ -2,6 +2,7 @@
 
 mod degenerate;
 mod documents;
+mod exports;
 mod findings;
 mod formulas;
 mod importing;
@@ -12,4 +13,6 @@ mod reference;
 mod support;
 mod tabs;
 mod traps;
+mod words;
 mod workbooks;
+mod working;

@@ -1,1 +1,134 @@
+//! Runs the R and Python code that Leastwise writes, and compares their numbers with its own:
+//! `cargo test --test generated_code -- --ignored`. It needs Rscript with sandwich and lmtest, and `$PYTHON` (or python3)
+//! with statsmodels.
 
+use leastwise::document::{Change, Document, Edit, FileId, Link, Source};
+use leastwise::engine::{Ask, Engine, Reply, Request};
+use leastwise::numeric::pace::finish;
+use leastwise::view::{Export, Language};
+use std::process::Command;
+
+/// Each prints n, R², then every estimate and standard error.
+const R_RESULT: &str = "cat('\\nRESULT', format(digits = 15, c(nobs(fit), summary(fit)$r.squared, na.omit(coef(fit)), sqrt(diag(if (exists('v')) v else vcov(fit, complete = FALSE))))))";
+const PYTHON_RESULT: &str = "print('RESULT', fit.nobs, fit.rsquared, *fit.params, *fit.bse)";
+
+fn awkward_file() -> String {
+    let row = |i: usize| {
+        let (label, x) = (
+            ["=a\"b", "-c", "é 'd'", ""][i * i % 7 % 4],
+            if i == 9 { String::new() } else { (i * i % 13).to_string() },
+        );
+        format!(
+            "{},{x},\"{}\",2021-{:02}-{:02},{}\n",
+            (i * i * i % 17) as f64 + i as f64 / 3.0,
+            label.replace('"', "\"\""),
+            1 + i * 5 % 12,
+            1 + i % 28,
+            i % 6
+        )
+    };
+    format!("net sales,class,+g,day,if\n{}", (0..60).map(row).collect::<String>())
+}
+
+fn documents() -> Vec<Document> {
+    let link = |query: &str| {
+        Link::parse(&format!("#/analyze?{query}"))
+            .document(&Document::of(Source::File(
+                FileId { name: "my data.csv".into(), size: 0, serial: 1 },
+                Default::default(),
+            )))
+            .unwrap()
+    };
+    let compute =
+        |name: &str, formula: &str| Change::Edit(Edit::Compute { name: name.into(), formula: formula.into() });
+    let mut documents: Vec<Document> = [
+        "data=treasury&level=0.9&exclude=3,16",
+        "data=ten_points&model=y ~ 0 + x^2",
+        "data=cps1985&model=log(wage) ~ education * gender + relevel(occupation, ref = \"sales\")&filter=age >= 30 %26 sector != \"other\"&se=hc1",
+        "data=cps1985&model=union ~ I(age > 40) + gender + gender:education&se=hc3&filter=!(occupation %25in%25 c(\"sales\", \"office\"))",
+        "data=cps1985&model=wage ~ 0 + sector + cut(age, 3) + scale(education) + I((age > 30) + (education > 12))&se=hc0",
+        "data=penguins&model=body_mass_g ~ poly(flipper_length_mm, 2) + species * sex&filter=year = 2008 | sex != \"male\"&se=hc2",
+        "data=penguins&model=bill_depth_mm ~ I(bill_length_mm - mean(bill_length_mm)) + ifelse(sex == \"male\", island, \"none\")",
+        "data=caschools&model=score ~ stratio + ln(income) + poly(english, 2, raw = TRUE)&se=cluster:county",
+        "data=us_macro&model=diff(log(realcons)) ~ diff(log(realdpi)) + lag(unemp, 2)&se=hac:4&filter=year > 1970",
+        "data=mtcars&model=I(1/mpg) ~ factor(cyl) + pmax(wt, 3) + sqrt(hp) + log(disp, 2) + abs(-qsec^2 + 300)",
+        "data=mroz&model=log(hours) ~ educ + log1p(kidslt6) + round(huswage, 1) + I(age %25%25 5)",
+        "model=`net sales` ~ class + `+g` + day&se=cluster:if&filter=day >= \"2021-02-10\" %26 `+g` != \"-c\"",
+        "model=`net sales` ~ log(class) + month(day) + `if`&se=hac:2&time=day",
+    ]
+    .map(link)
+    .into();
+    let edits = [
+        compute("big", "hp > median(hp)"),
+        compute("power", "ifelse(big, hp / wt, 0)"),
+        Change::Edit(Edit::DeleteRows(vec![2, 5])),
+        compute("t", "row()"),
+        Change::Exclude(vec![20], true),
+    ];
+    documents.push(
+        link("data=mtcars&model=mpg ~ power + big + t + wt")
+            .with(edits)
+            .with([Change::Edit(Edit::Move { row: 7, cells: vec![("wt".into(), 4.5)] })]),
+    );
+    documents
+}
+
+#[test]
+#[ignore = "needs R and Python"]
+fn the_code_gives_our_numbers() {
+    let (folder, python) =
+        (std::path::Path::new(env!("CARGO_TARGET_TMPDIR")), std::env::var("PYTHON").unwrap_or("python3".into()));
+    let mut faults = Vec::new();
+    for document in documents() {
+        let export = |format: Export| {
+            let request = Request { document: document.clone(), ask: Ask::Export(format), ..Request::default() };
+            match finish(Engine::new(awkward_file().into_bytes()).answer(&request)) {
+                Reply::File { name, bytes } => (name, String::from_utf8(bytes).unwrap()),
+                other => panic!("{}: {other:?}", document.formula()),
+            }
+        };
+        let ((name, data), report) =
+            (export(Export::Data), serde_json::from_str::<serde_json::Value>(&export(Export::Report).1).unwrap());
+        std::fs::write(folder.join(name), data).unwrap();
+        let terms = report["terms"].as_array().unwrap().iter().flat_map(|term| [&term["estimate"], &term["se"]]);
+        // The programs order the terms differently, so the numbers are compared by size.
+        let expected = leastwise::numeric::sample::sorted(
+            terms
+                .chain([&report["model"]["n"], &report["model"]["r_squared"]])
+                .filter_map(|value| value.as_f64())
+                .collect(),
+        );
+        for (language, program, result) in
+            [(Language::R, "Rscript", R_RESULT), (Language::Python, &python, PYTHON_RESULT)]
+        {
+            let (name, mut code) = export(Export::Code(language));
+            // Where the columns can make an intercept, statsmodels centres R² and R does not.
+            code += &if language == Language::Python && document.formula().contains("0 +") {
+                result.replace("fit.rsquared", "1 - fit.ssr / fit.uncentered_tss")
+            } else {
+                result.into()
+            };
+            std::fs::write(folder.join(&name), &code).unwrap();
+            let output = Command::new(program).arg(name).current_dir(folder).env("LC_ALL", "C.UTF-8").output().unwrap();
+            let printed = String::from_utf8_lossy(&output.stdout);
+            let actual = leastwise::numeric::sample::sorted(
+                printed
+                    .rsplit("RESULT")
+                    .next()
+                    .unwrap()
+                    .split_whitespace()
+                    .filter_map(|word| word.parse().ok())
+                    .collect(),
+            );
+            if actual.len() != expected.len()
+                || actual.iter().zip(&expected).any(|(a, b)| (a - b).abs() > 1e-6 * b.abs())
+            {
+                faults.push(format!(
+                    "{code}\n{}\ngave {actual:?}\nexpected {expected:?}",
+                    String::from_utf8_lossy(&output.stderr)
+                ));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}

@@ -142,7 +142,7 @@ pub fn code(inference: &Inference, document: &Document, stem: &str, language: La
     };
     let mut notes = vec![
         format!("The fit of {} from Leastwise.", model.design.formula),
-        format!("It reads {}, which Export > Data (CSV) saves with any edits already made.", analysis.file),
+        format!("It reads {} (Export > Data), with any edits already made.", analysis.file),
     ];
     notes.extend(changes(document));
     let redundant = listed(model.fit.redundant.iter().map(|redundancy| model.label(redundancy.coefficient)));

@@ -151,6 +151,11 @@ impl Dialect for R<'_> {
                 self.branch(call.third),
                 self.levels(call.whole)
             ),
+            // R's own round() breaks ties by the binary value, so that 0.15 goes down.
+            "round" if call.second.is_some() => {
+                let scale = plain(10f64.powf(self.constant(call.second, 0.0)));
+                format!("(round(({x}) * {scale}) / {scale})")
+            }
             "lag" => format!("shift({x}, {})", self.constant(call.second, 1.0)),
             "year" | "month" => format!("date_part({x}, \"{}\")", if call.function == "year" { "%Y" } else { "%m" }),
             "poly" if self.constant(call.third, 0.0) != 0.0 => {

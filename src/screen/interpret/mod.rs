@@ -16,11 +16,11 @@ const MOST_PLOTTED: usize = 6;
 
 fn reading(scene: &Scene, j: usize) -> (Vec<Block>, bool) {
     let (model, Reading { text, stands_alone }) = (scene.model, interpret(&scene.inference, j, scene.subject.noun()));
-    let mut tokens = vec![Token::Name(display::shortened(model.label(j), 50))];
+    let mut tokens = vec![Token::Subscript("b".into(), display::shortened(model.label(j), 50))];
     tokens.extend(
         model.fit.estimates[j]
             .into_iter()
-            .flat_map(|b| [Token::Operator(":".into()), Token::Figure(display::number(b), What::Estimate.at(j))]),
+            .flat_map(|b| [Token::Operator("=".into()), Token::Figure(display::number(b), What::Estimate.at(j))]),
     );
     let is_unclear = scene.inference.coefficient(j).and_then(|b| b.p).is_some_and(|p| p > 1.0 - scene.inference.level)
         && model.column_of(j).is_some();

@@ -121,7 +121,7 @@ async fn identity(nested: &Nested<'_>, j: usize, there: Option<Within>) -> Optio
     let formula = known("b_with", direct).linked(placed(What::Estimate.at(j)))
         + if paths.len() == 1 { path(0) } else { sum(paths.len(), path) };
     let step = Step::new("The identity", "b_without", formula).giving(short).noting(format!(
-        "δ is the slope on {name} when the omitted column is regressed on the short model’s predictors."
+        "δ is the slope on {name} when the omitted column is regressed on the short model’s predictors. The arrows are slopes, not causes."
     ));
     let legs = match paths[..] {
         [(_, b, delta)] => [number(direct), number(delta), number(b)],

@@ -99,8 +99,8 @@ pub async fn derive(subject: Subject<'_>, mut model: Option<Rc<Model>>, figure: 
             document = document.with([Change::set(key::ERRORS, "")]);
         }
     }
-    let own = model?;
-    of_model(&Scene::new(Subject { document: &document, ..subject }, &own).ok()?, figure).await
+    let (own, inside) = (model?, Figure { within: Vec::new(), ..figure.clone() });
+    of_model(&Scene::new(Subject { document: &document, ..subject }, &own).ok()?, &inside).await
 }
 
 /// The content of the panel: its title and its blocks.
