@@ -1,8 +1,9 @@
 //! What the user did to the data, for whoever reads a report or a script.
 
-use crate::data::RowId;
+use crate::data::{RowId, Table};
 use crate::document::{Document, Edit, key};
-use crate::numeric::display::plain;
+use crate::numeric::display::{listed, plain};
+use crate::numeric::pace::finish;
 
 /// Every row, with runs as 3–7.
 fn rows(ids: &[RowId]) -> String {
@@ -17,16 +18,24 @@ fn rows(ids: &[RowId]) -> String {
     )
 }
 
-fn sentence(edit: &Edit) -> Option<String> {
+/// `after` is the table as the edit left it.
+fn sentence(edit: &Edit, after: &Table) -> Option<String> {
     let values = |cells: &[(String, f64)]| {
         cells.iter().map(|(name, value)| format!("{name} = {}", plain(*value))).collect::<Vec<_>>().join(", ")
     };
     Some(match edit {
         Edit::Move { row, cells } => format!("Row {row} was dragged to {}.", values(cells)),
-        Edit::AddPoint(cells) => format!("A row was added at the end, with {}.", values(cells)),
+        Edit::AddPoint(cells) => format!("Row {} was added, with {}.", after.ids.last()?, values(cells)),
         Edit::Type { row, column, block } => match &block[..] {
             [line] if line.len() == 1 => format!("In row {row}, {column} was set to “{}”.", line[0]),
-            _ => format!("Cells were typed or pasted over {} lines, starting at {column} in row {row}.", block.len()),
+            _ => {
+                let width = block.iter().map(Vec::len).max()?;
+                let columns = listed(after.names().skip_while(|name| name != column).take(width));
+                format!(
+                    "Typed or pasted: {columns} in {}.",
+                    rows(after.ids[after.position(*row)?..].get(..block.len())?)
+                )
+            }
         },
         Edit::DeleteRows(ids) => format!("Deleted: {}.", rows(ids)),
         Edit::Arrange(column) => format!("The rows were sorted by {column} and numbered afresh."),
@@ -44,12 +53,16 @@ fn sentence(edit: &Edit) -> Option<String> {
     })
 }
 
-/// A sentence for each change that can affect a result, in order.
-pub fn changes(document: &Document) -> Vec<String> {
+/// A sentence for each change that can affect a result, in order. `source` is the table before any of them.
+pub fn changes(document: &Document, source: &Table) -> Vec<String> {
+    let edits = document.edits.iter().scan(source.clone(), |table, edit| {
+        *table = finish(edit.apply(table)).ok()?;
+        Some(sentence(edit, table))
+    });
     let filter = Some(document.settings.get(key::FILTER).trim())
         .filter(|filter| !filter.is_empty())
         .map(|filter| format!("Only rows where {filter} are used."));
     let excluded =
         (!document.excluded.is_empty()).then(|| format!("Excluded from the fit: {}.", rows(&document.excluded)));
-    document.edits.iter().filter_map(sentence).chain(filter).chain(excluded).collect()
+    edits.flatten().chain(filter).chain(excluded).collect()
 }

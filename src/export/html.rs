@@ -11,9 +11,15 @@ fn all(blocks: &[Block]) -> String {
     blocks.iter().map(block).collect()
 }
 
-/// What was typed into a box is part of the analysis; buttons and lists are not.
+/// What was typed into a box is part of the analysis, as is a count of the rows shown; buttons and lists are not.
 fn typed(control: &Control) -> Option<String> {
-    let Control::Field(field) = control else { return None };
+    let field = match control {
+        Control::Field(field) => field,
+        Control::Note(text) if text.starts_with(|c: char| c.is_ascii_digit()) => {
+            return Some(format!("<p class=\"aside\">{}</p>\n", escaped(text)));
+        }
+        _ => return None,
+    };
     let value = if matches!(field.input, crate::view::Input::Slider(_)) && field.value.is_empty() {
         &field.placeholder
     } else {
@@ -82,7 +88,7 @@ pub fn html(title: &str, author: &str, sections: &[(&str, &str, Vec<Card>)]) -> 
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
          <title>{0}</title>\n<style>\n{1}</style>\n<h1>{0}</h1>\n<p class=\"aside\">{2}</p>\n{3}</html>\n",
         escaped(title),
-        include_str!("../../style/report.css"),
+        concat!(include_str!("../../style/math.css"), include_str!("../../style/report.css")),
         escaped(author),
         sections.iter().map(section).collect::<String>(),
     )

@@ -21,7 +21,8 @@ fn worksheet(scene: &Scene) -> Option<Card> {
     let (range, pages) = Block::pages(scene.settings(), fit.n, 25);
     let row = |i: usize| {
         let (dx, dy, e) = (x[i] - mean.0, y[i] - mean.1, model.residuals[i]);
-        let cells = [x[i], y[i], dx, dy, dx * dy, dx * dx, dy * dy, y[i] - e, e, e * e].map(cell);
+        let fitted = [cell(y[i] - e).why(What::Fitted.at(i)), cell(e).why(What::Error.at(i)), cell(e * e)];
+        let cells = [x[i], y[i], dx, dy, dx * dy, dx * dx, dy * dy].map(cell).into_iter().chain(fitted);
         Row { id: Some(model.row_id(i)), ..Row::new(model.row_id(i).to_string(), cells) }
     };
     let (n, products) = (fit.n as f64, slope * spread);

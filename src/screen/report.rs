@@ -1,6 +1,6 @@
 //! The Report tab, and the cards that a report is made of.
 
-use super::{Scene, by_hand, check, explore, fit, interpret, predict, test, why};
+use super::{Scene, Subject, by_hand, check, explore, fit, interpret, predict, test, why};
 use crate::document::{Change, Settings, key};
 use crate::export::{self, Export, Language};
 use crate::view::{Action, Block, Card, Control, Figure, Input, Of, What};
@@ -19,7 +19,7 @@ const SECTIONS: [(&str, &str); 9] = [
 ];
 const LANGUAGES: [(&str, &str); 3] = [("", "R"), ("python", "Python"), ("stata", "Stata")];
 /// The steps are given for this many coefficients.
-const MOST_DERIVED: usize = 12;
+const MOST_DERIVED: usize = 30;
 
 fn picked(settings: &Settings) -> Vec<(&'static str, &'static str)> {
     match settings.get(key::SECTIONS) {
@@ -41,7 +41,8 @@ fn language(settings: &Settings) -> Language {
 }
 
 pub fn code(scene: &Scene, language: Language) -> String {
-    export::code(&scene.inference, scene.subject.document, &scene.subject.file_stem(), language)
+    let subject = scene.subject;
+    export::code(&scene.inference, subject.document, &subject.import.table, &subject.file_stem(), language)
 }
 
 pub fn cards(scene: &Scene) -> Vec<Card> {
@@ -109,7 +110,10 @@ async fn steps(scene: &Scene<'_>) -> Vec<Card> {
 }
 
 /// The report as a page. It always starts with the data and every change made to it.
-pub async fn html(scene: &Scene<'_>) -> String {
+pub async fn html(shown: &Scene<'_>) -> String {
+    let unpaged = shown.subject.document.with([Change::set(key::PAGE, Block::WHOLE)]);
+    let whole = Scene::new(Subject { document: &unpaged, ..shown.subject }, shown.model);
+    let scene = whole.as_ref().unwrap_or(shown);
     let (subject, settings) = (scene.subject, scene.settings());
     let mut data = vec![
         Block::Text(format!("{}: {}.", super::sidebar::title(subject), super::sidebar::size(subject, Some(scene)))),
@@ -117,7 +121,7 @@ pub async fn html(scene: &Scene<'_>) -> String {
     ];
     data.extend(subject.document.example().map(|example| Block::Aside(format!("Source: {}", example.source))));
     data.extend(subject.import.notes.iter().map(|note| Block::Aside(note.text.clone())));
-    let changes = export::changes(subject.document);
+    let changes = export::changes(subject.document, &subject.import.table);
     data.extend(
         if changes.is_empty() { vec!["No row was filtered out, excluded, edited or moved.".into()] } else { changes }
             .into_iter()
@@ -129,6 +133,7 @@ pub async fn html(scene: &Scene<'_>) -> String {
             "fit" => fit::laid_out(scene, fit::cards(scene, None))
                 .into_iter()
                 .map(|card| if card.id == "result" { card.wide() } else { card })
+                .chain([Card::new("", "", fit::findings(scene).await).wide()])
                 .collect(),
             "words" => interpret::cards(scene).await,
             "steps" => steps(scene).await,

@@ -266,7 +266,7 @@ pub fn notes(subject: Subject) -> Vec<Block> {
         .iter()
         .filter(|column| {
             subject.document.example().is_none()
-                || !import.table.column(&column.name).is_some_and(|own| own.levels() == column.levels())
+                || import.table.column(&column.name).is_none_or(|own| own.levels() != column.levels())
         })
         .filter(|column| column.formula.is_none() && column.levels().is_some_and(|levels| levels.len() <= 2000))
     {

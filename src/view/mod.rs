@@ -144,6 +144,7 @@ impl Block {
 
     /// The rows of a long table that are in view, and the buttons that turn its pages.
     pub fn pages(settings: &Settings, rows: usize, per_page: usize) -> (std::ops::Range<usize>, Option<Self>) {
+        let per_page = if settings.get(key::PAGE) == Self::WHOLE { 1000 } else { per_page };
         let last = rows.saturating_sub(1) / per_page;
         let page = settings.get(key::PAGE).parse().unwrap_or(0).min(last);
         let range = page * per_page..rows.min((page + 1) * per_page);
@@ -158,6 +159,9 @@ impl Block {
         ];
         (range, (last > 0).then_some(Self::Controls(controls)))
     }
+
+    /// The page that holds as much of a table as a report can.
+    pub const WHOLE: &str = "whole";
 
     /// The same block, with its numbers those of another model.
     pub fn within(mut self, step: &Within) -> Self {

@@ -101,7 +101,8 @@ impl Derivation {
         let steps =
             self.steps.iter().zip(1..).flat_map(|(step, number)| step.blocks((self.steps.len() > 1).then_some(number)));
         let prose = |text: &String| (!text.is_empty()).then(|| Block::Text(text.clone()));
-        let picture = self.picture.clone().map(|plot| Block::Plot(plot, Height::Short));
+        let height = |plot: &Plot| if plot.y.title.is_empty() { Height::Short } else { Height::Usual };
+        let picture = self.picture.as_ref().map(|plot| Block::Plot(plot.clone(), height(plot)));
         prose(&self.meaning).into_iter().chain(picture).chain(steps).chain(prose(&self.conclusion)).collect()
     }
 }

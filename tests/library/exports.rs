@@ -98,6 +98,21 @@ fn a_report_holds_its_sections_the_notes_and_every_change() {
     assert!(!everything.contains("<i>") && !everything.contains("=g<b>"));
 }
 
+#[test]
+fn a_report_names_pasted_and_added_rows_and_is_not_paged() {
+    let block = vec![vec!["20".to_string(), "6".into()]; 3];
+    let edits = [
+        Edit::DeleteRows(vec![3]),
+        Edit::Type { row: 2, column: "mpg".into(), block },
+        Edit::AddPoint(vec![("mpg".into(), 20.0), ("wt".into(), 3.0)]),
+    ];
+    let document = set(&example("mtcars"), &[("sections", "hand")]).with(edits.map(Change::Edit));
+    let report = text(Document { model: Some("mpg ~ wt".into()), ..document }, Export::Html);
+    for part in ["mpg and cyl in rows 2, 4–5.", "Row 33 was added", ">33</td>"] {
+        assert!(report.contains(part), "{part}");
+    }
+}
+
 /// tests/reference/generated_code.rs runs the R and the Python.
 #[test]
 fn code() {

@@ -8,9 +8,10 @@ use leastwise::numeric::pace::finish;
 use leastwise::view::{Export, Language};
 use std::process::Command;
 
-/// Each prints n, R², then every estimate and standard error.
-const R_RESULT: &str = "cat('\\nRESULT', format(digits = 15, c(nobs(fit), summary(fit)$r.squared, na.omit(coef(fit)), sqrt(diag(if (exists('v')) v else vcov(fit, complete = FALSE))))))";
-const PYTHON_RESULT: &str = "print('RESULT', fit.nobs, fit.rsquared, *fit.params, *fit.bse)";
+/// Each prints n, R² and the residual degrees of freedom, then every estimate with its standard error and p.
+const R_RESULT: &str = "cat('\\nRESULT', format(digits = 15, c(nobs(fit), summary(fit)$r.squared, df.residual(fit), t((if (exists('v')) lmtest::coeftest(fit, v, df = df) else coef(summary(fit)))[, -3]))))";
+const PYTHON_RESULT: &str =
+    "print('RESULT', fit.nobs, fit.rsquared, fit.df_resid, *np.ravel([fit.params, fit.bse, fit.pvalues], 'F'))";
 
 fn awkward_file() -> String {
     let row = |i: usize| {
@@ -73,6 +74,13 @@ fn documents() -> Vec<Document> {
     documents
 }
 
+/// The programs order the terms differently, so each three numbers are placed by the first of them.
+fn in_threes(numbers: Vec<f64>) -> Vec<f64> {
+    let mut threes: Vec<&[f64]> = numbers.chunks(3).collect();
+    threes.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    threes.concat()
+}
+
 #[test]
 #[ignore = "needs R and Python"]
 fn the_code_gives_our_numbers() {
@@ -90,14 +98,10 @@ fn the_code_gives_our_numbers() {
         let ((name, data), report) =
             (export(Export::Data), serde_json::from_str::<serde_json::Value>(&export(Export::Report).1).unwrap());
         std::fs::write(folder.join(name), data).unwrap();
-        let terms = report["terms"].as_array().unwrap().iter().flat_map(|term| [&term["estimate"], &term["se"]]);
-        // The programs order the terms differently, so the numbers are compared by size.
-        let expected = leastwise::numeric::sample::sorted(
-            terms
-                .chain([&report["model"]["n"], &report["model"]["r_squared"]])
-                .filter_map(|value| value.as_f64())
-                .collect(),
-        );
+        let terms =
+            report["terms"].as_array().unwrap().iter().flat_map(|term| ["estimate", "se", "p"].map(|key| &term[key]));
+        let whole = ["n", "r_squared", "df_residual"].map(|key| &report["model"][key]);
+        let expected = in_threes(terms.chain(whole).filter_map(|value| value.as_f64()).collect());
         for (language, program, result) in
             [(Language::R, "Rscript", R_RESULT), (Language::Python, &python, PYTHON_RESULT)]
         {
@@ -111,7 +115,7 @@ fn the_code_gives_our_numbers() {
             std::fs::write(folder.join(&name), &code).unwrap();
             let output = Command::new(program).arg(name).current_dir(folder).env("LC_ALL", "C.UTF-8").output().unwrap();
             let printed = String::from_utf8_lossy(&output.stdout);
-            let actual = leastwise::numeric::sample::sorted(
+            let actual = in_threes(
                 printed
                     .rsplit("RESULT")
                     .next()

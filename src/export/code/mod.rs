@@ -132,8 +132,8 @@ fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
-/// `stem` starts the name of the data's file.
-pub fn code(inference: &Inference, document: &Document, stem: &str, language: Language) -> String {
+/// `source` is the table before any edits, and `stem` starts the name of the data's file.
+pub fn code(inference: &Inference, document: &Document, source: &Table, stem: &str, language: Language) -> String {
     let (analysis, model) = (Analysis::new(inference, document, stem), inference.model);
     let (mark, body) = match language {
         Language::R => ("#", r::script(&analysis)),
@@ -144,7 +144,7 @@ pub fn code(inference: &Inference, document: &Document, stem: &str, language: La
         format!("The fit of {} from Leastwise.", model.design.formula),
         format!("It reads {} (Export > Data), with any edits already made.", analysis.file),
     ];
-    notes.extend(changes(document));
+    notes.extend(changes(document, source));
     let redundant = listed(model.fit.redundant.iter().map(|redundancy| model.label(redundancy.coefficient)));
     notes
         .extend((!redundant.is_empty() && language != Language::R).then(|| {

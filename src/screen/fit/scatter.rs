@@ -129,7 +129,9 @@ impl<'a> Scatter<'a> {
             "both" => format!("The bands are {level} intervals for the mean (inner) and for one case (outer). "),
             _ => String::new(),
         };
-        let drag = if self.handle() == Handle::None { "" } else { "Drag a point, or double-click to add one." };
+        let is_on_paper = self.scene.settings().get(key::PAGE) == crate::view::Block::WHOLE;
+        let drag =
+            if self.handle() == Handle::None || is_on_paper { "" } else { "Drag a point, or double-click to add one." };
         format!("{}{band}{drag}", self.held())
     }
 

@@ -12,7 +12,7 @@ use crate::numeric::display;
 use crate::view::{Block, Card, Control, Math, Token, Tone, What};
 
 /// Effects are plotted for this many variables.
-const MOST_PLOTTED: usize = 6;
+const MOST_PLOTTED: usize = 12;
 
 fn reading(scene: &Scene, j: usize) -> (Vec<Block>, bool) {
     let (model, Reading { text, stands_alone }) = (scene.model, interpret(&scene.inference, j, scene.subject.noun()));
@@ -50,7 +50,7 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
     for at in order {
         let readings: Vec<_> = left.extract_if(.., |j| model.involves(*j, at)).map(|j| reading(scene, j)).collect();
         let is_control = interest.is_some_and(|interest| interest != at);
-        let is_plotted = readings.iter().any(|reading| !reading.1) && !is_control && plotted < MOST_PLOTTED;
+        let is_plotted = readings.iter().any(|reading| !reading.1) && plotted < MOST_PLOTTED;
         let mut blocks: Vec<Block> = readings.into_iter().flat_map(|reading| reading.0).collect();
         if blocks.is_empty() {
             continue;
