@@ -44,12 +44,13 @@ impl Values {
         })
     }
 
-    /// Counts in equal bins from the least value to the greatest, for a thumbnail.
+    /// Counts in equal bins from the least value to the greatest, for a thumbnail. A long list is sampled.
     pub fn outline(&self) -> [u32; BINS] {
         *self.0.outline.get_or_init(|| {
             let Summary { min, max, .. } = self.summary();
             let (mut counts, scale) = ([0; BINS], BINS as f64 / (max - min));
             self.iter()
+                .step_by((self.len() / 100_000) | 1)
                 .filter(|x| x.is_finite())
                 .for_each(|x| counts[(((x - min) * scale) as usize).min(BINS - 1)] += 1);
             counts

@@ -37,7 +37,8 @@ fn log_base(inverse: Inverse) -> Option<f64> {
     }
 }
 
-fn shape<'a>(model: &'a Model, part: &Part) -> Shape<'a> {
+/// A category may be coded differently in each `term`.
+fn shape<'a>(model: &'a Model, term: usize, part: &Part) -> Shape<'a> {
     let (subject, column) = (part.subject(), |name: &str| model.table.column(name));
     let name = subject.as_name().and_then(column).map_or_else(|| subject.title(), |column| column.phrase().into());
     match (&part.level, transform(subject).and_then(|own| Some((column(own.column)?, own.inverse)))) {
@@ -46,7 +47,7 @@ fn shape<'a>(model: &'a Model, part: &Part) -> Shape<'a> {
         }
         (Some(level), _) => Shape::Dummy(
             format!("{name} is {level}"),
-            model.design.reference_of(part).map(|reference| format!("it is {reference}")),
+            model.design.reference_of(term, part).map(|reference| format!("it is {reference}")),
         ),
         (_, Some((own, Inverse::Same)))
             if model.input(&own.name).is_some_and(|at| model.inputs()[at].groups.is_some()) =>
@@ -132,12 +133,14 @@ impl<'a> Response<'a> {
     /// `rough` is the difference by the textbook's rule, and `exact` the true one.
     fn difference(&self, rough: f64, exact: f64) -> String {
         let side = if exact < 0.0 { "lower" } else { "higher" };
+        // The rule is for small changes, and nothing falls by more than 100%.
+        let is_absurd = self.log.is_some_and(|(base, _)| (base * rough).abs() >= 1.0);
         let [rough, exact] = match self.log {
             Some((base, _)) => [100.0 * base * rough, 100.0 * (base * exact).exp_m1()]
                 .map(|percent| format!("{}%", brief(percent.abs()))),
             None => [rough, exact].map(|size| amount(size.abs(), self.column)),
         };
-        if rough == exact {
+        if rough == exact || is_absurd {
             strong(format!("{exact} {side}"))
         } else {
             format!("about {} (exactly {exact})", strong(format!("{rough} {side}")))
@@ -145,49 +148,84 @@ impl<'a> Response<'a> {
     }
 }
 
-/// Whether 0 lies outside the range of a column of the design.
-fn misses_zero(model: &Model, column: usize) -> bool {
-    let (low, high) = crate::numeric::sample::range(model.design.matrix.columns[column].at(model.rows()));
-    low > 0.0 || high < 0.0
+/// Whether a part is a number that never comes to 0 or crosses it.
+fn misses_zero(model: &Model, part: &Part) -> bool {
+    let alone = model.design.columns.iter().position(|column| column.parts == std::slice::from_ref(part));
+    let range = alone
+        .map(|at| crate::numeric::sample::range(model.design.matrix.columns[at].at(model.rows())))
+        .or_else(|| Some(model.inputs()[model.input(part.expr.as_name()?)?].range));
+    part.level.is_none() && range.is_some_and(|(low, high)| low > 0.0 || high < 0.0)
 }
 
-fn intercept(model: &Model, b: f64, response: &Response) -> String {
-    let value = strong(brief(b));
+/// The prediction where every other column is 0: for all rows, or for the `group` that stands in for an intercept.
+fn intercept(model: &Model, b: f64, response: &Response, group: Option<(&str, &Part)>) -> String {
+    let (value, y) = (strong(brief(b)), model.design.response.phrase());
     let unlogged = response
         .log
         .map(|(base, _)| format!(", which is {} as {}", brief((base * b).exp()), response.name()))
         .unwrap_or_default();
     if model.design.columns.is_empty() {
-        return format!("The mean of {} is {value}{unlogged}.", model.design.response.phrase());
+        return format!("The mean of {y} is {value}{unlogged}.");
     }
-    let numeric = model
-        .kept_columns()
-        .into_iter()
-        .filter(|&at| model.design.columns[at].parts.iter().all(|part| part.level.is_none()));
-    let groups = if model.design.references.is_empty() { "" } else { " and every category is at its reference level" };
-    match listed(numeric.filter(|&at| misses_zero(model, at)).map(|at| &model.design.columns[at].label)) {
-        far if far.is_empty() => format!(
-            "Where every numeric term is 0{groups}, the predicted {} is {value}{unlogged}.",
-            model.design.response.phrase()
-        ),
+    let kept = model.kept_columns();
+    let parts = || kept.iter().flat_map(|&at| &model.design.columns[at].parts);
+    let is_other = |part: &Part| part.level.is_some() && group.is_none_or(|(_, own)| own.expr != part.expr);
+    let conditions = [
+        group.map(|(group, _)| group),
+        parts().any(|part| part.level.is_none()).then_some("every numeric term is 0"),
+        parts().any(is_other).then_some(if group.is_some() {
+            "every other category is at its reference level"
+        } else {
+            "every category is at its reference level"
+        }),
+    ];
+    let mut far: Vec<&Part> = Vec::new();
+    for part in parts() {
+        far.extend((!far.contains(&part) && misses_zero(model, part)).then_some(part));
+    }
+    match listed(far.into_iter().map(Part::label)) {
+        far if far.is_empty() => {
+            format!("Where {}, the predicted {y} is {value}{unlogged}.", listed(conditions.into_iter().flatten()))
+        }
         far => format!(
-            "The intercept, {value}, has {}: it is the prediction where {far} would be 0, which lies outside the data. It only sets the height of the line.",
+            "The intercept{}, {value}, has {}: it is the prediction where {far} would be 0, which lies outside the data. It only sets the height of the line.",
+            group.map(|(group, _)| format!(" where {group}")).unwrap_or_default(),
             strong("no meaning of its own")
         ),
     }
 }
 
+/// The other variables of the formula that are made from the same data, such as a square.
+fn relatives(model: &Model, part: &Part) -> String {
+    let inputs = part.expr.inputs();
+    let is_relative = |expr: &&Expr| **expr != part.expr && expr.inputs().iter().any(|input| inputs.contains(input));
+    listed(model.design.formula.variables().into_iter().filter(is_relative).map(|expr| expr.bare().title()))
+}
+
+/// Where the terms that hold all of `subjects`, and something beyond the parts `own`, come to 0.
+fn conditions(model: &Model, subjects: &[&Part], own: &[Part]) -> Vec<String> {
+    let (columns, mut zeros) = (&model.design.columns, Vec::new());
+    let holds = |parts: &[Part], part: &Part| parts.iter().any(|other| other.expr == part.expr);
+    for column in columns.iter().filter(|column| subjects.iter().all(|part| holds(&column.parts, part))) {
+        for other in column.parts.iter().filter(|other| !holds(own, other)) {
+            let outside = if misses_zero(model, other) { " (outside the data)" } else { "" };
+            let zero = shape(model, column.term, other).zero(other) + outside;
+            zeros.extend((!zeros.contains(&zero)).then_some(zero));
+        }
+    }
+    zeros
+}
+
+fn only_where(conditions: &[String], rows: &str) -> String {
+    if conditions.is_empty() {
+        return String::new();
+    }
+    format!("{}: ", strong(format!("Only among {rows} where {}", listed(conditions))))
+}
+
 /// One variable in a term of its own.
-fn main_effect(model: &Model, b: f64, part: &Part, response: &Response, rows: &str) -> Reading {
-    let (formula, own, inputs) = (&model.design.formula, shape(model, part), part.expr.inputs());
-    let shares = |expr: &Expr| expr.inputs().iter().any(|input| inputs.contains(input));
-    let relatives = listed(
-        formula
-            .variables()
-            .into_iter()
-            .filter(|expr| shares(expr) && **expr != part.expr)
-            .map(|expr| expr.bare().title()),
-    );
+fn main_effect(model: &Model, b: f64, (term, part): (usize, &Part), response: &Response, rows: &str) -> Reading {
+    let (own, relatives) = (shape(model, term, part), relatives(model, part));
     if !relatives.is_empty() || matches!(part.expr.as_call(), Some(("poly", _))) {
         let bend = match &part.subject().node {
             Node::Infix(_, "^", power) if power.as_constant() == Some(2.0) => format!(
@@ -206,42 +244,27 @@ fn main_effect(model: &Model, b: f64, part: &Part, response: &Response, rows: &s
             stands_alone: false,
         };
     }
-    let mut partners: Vec<String> = Vec::new();
-    for column in model
-        .design
-        .columns
-        .iter()
-        .filter(|column| column.parts.len() > 1 && column.parts.iter().any(|other| other.expr == part.expr))
-    {
-        let zero = |other: &Part| {
-            let alone = model.design.columns.iter().position(|column| column.parts == std::slice::from_ref(other));
-            let is_unseen = other.level.is_none() && alone.is_some_and(|at| misses_zero(model, at));
-            format!("{}{}", shape(model, other).zero(other), if is_unseen { " (outside the data)" } else { "" })
-        };
-        let zeros = column.parts.iter().filter(|other| other.expr != part.expr).map(zero);
-        partners.extend(zeros.filter(|zero| !partners.contains(zero)).collect::<Vec<_>>());
+    let partners = conditions(model, &[part], std::slice::from_ref(part));
+    if let Shape::Dummy(group, None) = &own {
+        return Reading { text: intercept(model, b, response, Some((group, part))), stands_alone: partners.is_empty() };
     }
-    let holding = match (partners.is_empty(), formula.inputs().len() > inputs.len()) {
-        (false, _) if matches!(own, Shape::Dummy(_, None)) => String::new(),
-        (false, _) => format!("{} {}: ", strong(format!("Only among {rows} where")), strong(listed(&partners))),
-        (true, true) => "With the other predictors the same, ".into(),
-        (true, false) => String::new(),
+    let holding = if partners.is_empty() && model.design.formula.inputs().len() > part.expr.inputs().len() {
+        "With the other predictors the same, ".into()
+    } else {
+        only_where(&partners, rows)
     };
     let y = response.name();
     let claim = match (&own, own.step()) {
-        (Shape::Dummy(group, None), _) => format!(
-            "where {group} and every numeric term is 0, the predicted {} is {}.",
-            model.design.response.phrase(),
-            strong(brief(b))
-        ),
-        (Shape::Reciprocal(column, top), _) => {
+        (Shape::Reciprocal(column, top), _)
+            if model.input(&column.name).is_some_and(|at| model.inputs()[at].range.0 > 0.0) =>
+        {
             let x = model.input(&column.name).map_or(f64::NAN, |at| model.inputs()[at].typical);
             let (slope, name) = (-b * top / (x * x), column.phrase());
             format!(
-                "the effect fades as {name} grows, and {y} levels off. Near the mean, {}, each {} more goes with {y} {}.",
+                "the effect fades as {name} grows, and {y} levels off. From the mean, {}, {} more goes with {y} {}.",
                 column.brief(x),
                 amount(1.0, column),
-                response.difference(slope, slope)
+                response.difference(slope, -b * top / (x * (x + 1.0)))
             )
         }
         (Shape::Log(_, base, _), Some((difference, step))) => {
@@ -265,17 +288,19 @@ fn main_effect(model: &Model, b: f64, part: &Part, response: &Response, rows: &s
     }
 }
 
-fn interaction(model: &Model, b: f64, parts: &[Part], response: &Response) -> String {
+fn interaction(model: &Model, b: f64, (term, parts): (usize, &[Part]), response: &Response, rows: &str) -> String {
     let alone = format!("This {}: it says how an effect changes with other variables.", strong("cannot be read alone"));
     let [first, second] = parts else { return alone };
     // The effect is that of the number, if there is one, and the dummy says where.
-    let (subject, place) =
-        if matches!(shape(model, first), Shape::Dummy(..)) && !matches!(shape(model, second), Shape::Dummy(..)) {
-            (second, first)
-        } else {
-            (first, second)
-        };
-    let (own, other) = (shape(model, subject), shape(model, place));
+    let placing = |part: &Part| match shape(model, term, part) {
+        Shape::Dummy(_, reference) => 1 + u8::from(reference.is_none()),
+        _ => 0,
+    };
+    let (subject, place) = if placing(first) > placing(second) { (second, first) } else { (first, second) };
+    let (own, other) = (shape(model, term, subject), shape(model, term, place));
+    if !relatives(model, subject).is_empty() || !relatives(model, place).is_empty() {
+        return alone;
+    }
     let (Some(_), Some((difference, step))) = (own.step(), other.step()) else { return alone };
     let effect = match &own {
         Shape::Dummy(_, None) => return alone,
@@ -284,8 +309,13 @@ fn interaction(model: &Model, b: f64, parts: &[Part], response: &Response) -> St
         }
         _ => format!("the slope of {} on {}", model.design.response.phrase(), subject.label()),
     };
+    let elsewhere = conditions(model, &[subject], parts);
     if let Shape::Dummy(group, None) = &other {
-        return format!("Where {group}, {effect} is {}.", strong(brief(b)));
+        return display::capitalized(&format!(
+            "{}where {group}, {effect} is {}.",
+            only_where(&elsewhere, rows),
+            strong(brief(b))
+        ));
     }
     let size = format!("{} {}", brief((b * step).abs()), if b < 0.0 { "lower" } else { "higher" });
     let points = response
@@ -296,13 +326,17 @@ fn interaction(model: &Model, b: f64, parts: &[Part], response: &Response) -> St
         .design
         .columns
         .iter()
-        .position(|column| column.parts == std::slice::from_ref(subject))
+        .position(|column| {
+            column.parts == std::slice::from_ref(subject)
+                && !matches!(shape(model, column.term, subject), Shape::Dummy(_, None))
+        })
         .and_then(|at| model.fit.estimates[model.coefficient_of(at)]);
     let total = main
-        .filter(|_| matches!(other, Shape::Dummy(..)))
+        .filter(|_| matches!(other, Shape::Dummy(..)) && elsewhere.is_empty())
         .map(|main| format!(": {} and not {}", brief(main + b), brief(main)));
     display::capitalized(&format!(
-        "{difference}, {effect} is {}{}{}.",
+        "{}{difference}, {effect} is {}{}{}.",
+        only_where(&conditions(model, &[subject, place], parts), rows),
         strong(size),
         points.unwrap_or_default(),
         total.unwrap_or_default()
@@ -312,12 +346,17 @@ fn interaction(model: &Model, b: f64, parts: &[Part], response: &Response) -> St
 /// `rows` is what the rows are, such as "workers".
 pub fn interpret(inference: &Inference, coefficient: usize, rows: &str) -> Reading {
     let (model, response) = (inference.model, Response::of(inference.model));
-    match (model.fit.estimates[coefficient], model.column_of(coefficient).map(|column| &column.parts[..])) {
+    match (
+        model.fit.estimates[coefficient],
+        model.column_of(coefficient).map(|column| (column.term, &column.parts[..])),
+    ) {
         (None, _) => {
             Reading { text: "This is left out, as a combination of earlier terms.".into(), stands_alone: true }
         }
-        (Some(b), None) => Reading { text: intercept(model, b, &response), stands_alone: true },
-        (Some(b), Some([part])) => main_effect(model, b, part, &response, rows),
-        (Some(b), Some(parts)) => Reading { text: interaction(model, b, parts, &response), stands_alone: false },
+        (Some(b), None) => Reading { text: intercept(model, b, &response, None), stands_alone: true },
+        (Some(b), Some((term, [part]))) => main_effect(model, b, (term, part), &response, rows),
+        (Some(b), Some(column)) => {
+            Reading { text: interaction(model, b, column, &response, rows), stands_alone: false }
+        }
     }
 }

@@ -243,11 +243,10 @@ impl Design {
         Ok(Matrix { columns: products(&self.columns, &all), rows: Rc::new(rows) })
     }
 
-    /// The level that a category's indicator is compared with: its first, unless that has a column too.
-    pub fn reference_of(&self, part: &Part) -> Option<&str> {
+    /// The level that a category's indicator is compared with in a term: its first, unless that has a column there too.
+    pub fn reference_of(&self, term: usize, part: &Part) -> Option<&str> {
         let (_, first) = self.variables[part.variable].levels.as_ref()?.first()?;
-        let own = self.columns.iter().find(|column| column.parts.contains(part))?.term;
-        let mut parts = self.columns.iter().filter(|column| column.term == own).flat_map(|column| &column.parts);
+        let mut parts = self.columns.iter().filter(|column| column.term == term).flat_map(|column| &column.parts);
         (!parts.any(|other| other.variable == part.variable && other.level.as_ref() == Some(first))).then_some(first)
     }
 

@@ -36,8 +36,18 @@ pub fn sum(count: usize, part: impl Fn(usize) -> Term) -> Term {
 }
 
 pub(super) fn shown(value: f64) -> String {
-    // Enough digits that 1 − R² can be followed.
-    display::trimmed(value, if (0.999..1.0).contains(&value.abs()) { 9 } else { 5 })
+    // A number that someone typed keeps its digits, and 1 − R² needs enough to be followed.
+    let is_typed = format!("{value:.9e}").parse() == Ok(value);
+    display::trimmed(
+        value,
+        if is_typed {
+            10
+        } else if (0.999..1.0).contains(&value.abs()) {
+            9
+        } else {
+            5
+        },
+    )
 }
 
 macro_rules! operators {
@@ -143,6 +153,10 @@ impl Term {
     fn binding(&self, numbers: bool) -> u8 {
         match self {
             Self::Known(_, value, _) if numbers && (*value < 0.0 || shown(*value).contains('×')) => 1,
+            Self::Number(value) if *value < 0.0 => 1,
+            Self::Known(symbol, ..) if !numbers && symbol.starts_with(['-', '−']) => 1,
+            // (Σx)² is not Σx².
+            Self::Known(symbol, ..) if !numbers && symbol.starts_with('Σ') => 2,
             Self::Sum(parts, _) if numbers && parts.len() == 1 => parts[0].binding(numbers),
             Self::Operation(_, '+' | '−', _) => 1,
             Self::Sum(..) => 1 + u8::from(!numbers),

@@ -19,6 +19,15 @@ fn each_kind_of_term() {
         ("cps1985", "log(wage) ~ education * gender"),
         ("cps1985", "wage ~ education * experience"),
         ("cps1985", "wage ~ 0 + gender + gender:education"),
+        ("cps1985", "wage ~ gender + gender:education"),
+        ("cps1985", "wage ~ 0 + gender * education"),
+        ("cps1985", "wage ~ 0 + gender * union"),
+        ("cps1985", "wage ~ gender + gender:union"),
+        ("cps1985", "wage ~ education * gender + education * union"),
+        ("cps1985", "wage ~ experience * gender * union"),
+        ("cps1985", "wage ~ gender * experience + I(experience^2)"),
+        ("mtcars", "log(hp) ~ I(1/wt)"),
+        ("mroz", "log1p(hours) ~ kidslt6"),
         ("mtcars", "log10(mpg) ~ scale(wt) + log2(hp)"),
     ];
     let mut lines = Vec::new();

@@ -253,6 +253,34 @@ fn textbook_exercises() {
     );
 }
 
+#[test]
+fn exercises_read_numbers_as_books_print_them_and_refuse_impossible_ones() {
+    let first = |exercise, boxes: &[(&str, &str)], symbol| solved(exercise, boxes, symbol).unwrap()[0];
+    let found = [
+        first("slope", &[("b", "1.3"), ("SE", "(0.52)"), ("n", "20")], "t"),
+        first("anova", &[("df1", "2"), ("df2", "20"), ("r2", "85%")], "F"),
+        first("equation", &[("text", "y = 3 + 2 female + female^2"), ("values", "female = 1")], "Δ"),
+    ];
+    assert_close("t, F and a dummy's effect", &found, &[2.5, 170.0 / 3.0, 3.0], 1e-12);
+    let sums = |n| [("n", n), ("Σx", "3"), ("Σy", "5"), ("Σx²", "5"), ("Σxy", "8"), ("Σy²", "50")];
+    let impossible: [(&str, &[(&str, &str)], &str); 5] = [
+        ("anova", &[("df1", "2"), ("df2", "20"), ("r2", "85")], "between 0 and 1"),
+        ("anova", &[("df1", "2"), ("df2", "20"), ("r2", "0.9"), ("f", "10")], "disagree"),
+        ("anova", &[("explained", "990"), ("residual", "20"), ("total", "1000")], "disagree"),
+        ("sums", &sums("2"), "must be exact"),
+        ("sums", &sums("1"), "two rows"),
+    ];
+    for (exercise, boxes, cause) in impossible {
+        assert!(solved(exercise, boxes, "F").unwrap_err().contains(cause), "{boxes:?}");
+    }
+}
+
+#[test]
+fn the_square_of_a_sum_has_brackets() {
+    let tokens = leastwise::working::known("Σx", 3.0).squared().in_symbols();
+    assert!(matches!(&tokens[..], [leastwise::view::Token::Power(base, _)] if base.len() == 3), "{tokens:?}");
+}
+
 /// The sums of a data set must give what its rows give.
 #[test]
 fn exercises_agree_with_the_fit_to_the_rows() {

@@ -37,7 +37,8 @@ pub fn follow_address(session: Session, solver: Session) -> RwSignal<Route> {
                     settings: session.document.read_untracked().settings.clone(),
                     ..Document::default()
                 };
-                solver.go(Document { source: Source::Blank, ..link.document(&blank).unwrap_or_default() }, None);
+                let document = link.document(&blank).inspect_err(|message| session.refuse(message.clone()));
+                solver.go(Document { source: Source::Blank, ..document.unwrap_or(blank) }, None);
             }
             _ => session.settle(),
         }

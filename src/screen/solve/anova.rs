@@ -68,6 +68,9 @@ fn complete(given: &Given) -> Solution {
     ];
     let read = |(at, field): (usize, &super::Field)| match given.text(field.0) {
         "" => Ok(None),
+        _ if field.0 == "r2" => given
+            .checked("r2", "between 0 and 1", |share| share > 0.0 && share < 1.0)
+            .map(|term| Some(term.named("R²"))),
         _ => if DEGREES.contains(&at) { given.whole(field.0) } else { given.positive(field.0) }
             .map(|term| Some(term.named(symbols[at]))),
     };
@@ -84,6 +87,9 @@ fn complete(given: &Given) -> Solution {
             ([Some(residual), None, ..], [_, Some(share)]) => Some((2, residual.clone() / (1.0 - share.clone()))),
             ([.., Some(slopes), Some(df)], [Some(f), None]) => {
                 Some((9, f.clone() * slopes.clone() / (f.clone() * slopes.clone() + df.clone())))
+            }
+            ([.., Some(slopes), Some(df)], [None, Some(share)]) => {
+                Some((8, (share.clone() / slopes.clone()) / ((1.0 - share.clone()) / df.clone())))
             }
             _ => None,
         })
@@ -103,23 +109,31 @@ fn complete(given: &Given) -> Solution {
         steps.push(step);
     }
     let value = |at: usize| cells[at].as_ref().map(Term::evaluate);
-    let disagrees = |([a, b, c], adds): &([usize; 3], bool)| {
-        let tolerance = if DEGREES.contains(c) { 0.0 } else { 0.02 };
-        value(*a)
-            .zip(value(*b))
-            .zip(value(*c))
-            .is_some_and(|((a, b), c)| (if *adds { a + b } else { a * b } - c).abs() > tolerance * c)
+    // Books round. A sum is judged by its smaller part, which a mistake in the total would distort most.
+    let disagrees = |(places, adds): &([usize; 3], bool)| match places.map(value) {
+        [Some(a), Some(b), Some(c)] if DEGREES.contains(&places[2]) => a + b != c,
+        [Some(a), Some(b), Some(c)] if *adds => (a + b - c).abs() > (0.02 * a.min(b)).max(5e-4 * c),
+        [Some(a), Some(b), Some(c)] => (a * b - c).abs() > 0.02 * c,
+        _ => false,
     };
-    if let Some((places, _)) = RELATIONS.into_iter().find(disagrees) {
+    let f_disagrees = match [3, 4, 8, 9].map(value) {
+        [Some(slopes), Some(df), Some(f), Some(share)] => (f * slopes / (f * slopes + df) - share).abs() > 0.015,
+        _ => false,
+    };
+    let clash = RELATIONS.into_iter().find(disagrees).map(|(places, _)| places.to_vec());
+    if let Some(places) = clash.or(f_disagrees.then(|| vec![3, 4, 8, 9])) {
         return Err(format!(
             "{} disagree. Check them against the exercise.",
-            listed(places.map(|at| format!("“{}”", TABLE.fields[at].1)))
+            listed(places.into_iter().map(|at| format!("“{}”", TABLE.fields[at].1)))
         ));
     }
     let missing =
         listed((0..cells.len()).filter(|&at| cells[at].is_none()).map(|at| format!("“{}”", TABLE.fields[at].1)));
     let [Some(explained), Some(residual), Some(slopes), Some(df), Some(f)] = [0, 1, 3, 4, 8].map(value) else {
-        return Ok(vec![Derivation::new("Part of the table", format!("That is too little to find {missing}."), steps)]);
+        let part = Derivation::new("Part of the table", format!("That is too little to find {missing}."), steps);
+        let [Some(slopes), Some(df), Some(f)] = [3, 4, 8].map(value) else { return Ok(vec![part]) };
+        let f = vec![Step::found("From the table", "F", f, "")];
+        return Ok(vec![part, test(given, "H₀: every slope is 0", Distribution::F(slopes, df), f)?]);
     };
     let rest =
         conclusions(given, [explained, residual], [slopes, df], vec![Step::found("From the table", "F", f, "")])?;

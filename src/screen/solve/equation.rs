@@ -107,13 +107,22 @@ fn solve(given: &Given) -> Solution {
         let is_logged =
             !right.find(&|part| transform(part).is_some_and(|own| own.is_log() && own.column == name)).is_empty();
         let mut moved = case.clone();
-        moved[at].1 = if is_logged { start * 1.01 } else { start + 1.0 };
+        moved[at].1 = 0.0;
+        // A 1 is most likely a dummy's, which has no 2.
+        let is_dummy = *start == 1.0 && term(&right, &moved).is_ok_and(|term| term.evaluate().is_finite());
+        if !is_dummy {
+            moved[at].1 = if is_logged { start * 1.01 } else { start + 1.0 };
+        }
         let after = Step::new(
             format!("Predict again, with {name} at {}", trimmed(moved[at].1, 8)),
             "ŷ_new",
             term(&right, &moved)?,
         );
-        let change = Step::new("Subtract", "Δ", after.result() - prediction.result());
+        let change = Step::new(
+            "Subtract",
+            "Δ",
+            if is_dummy { prediction.result() - after.result() } else { after.result() - prediction.result() },
+        );
         let percent = logged.map(|response| {
             Step::new(
                 "As a percentage",
@@ -129,8 +138,14 @@ fn solve(given: &Given) -> Solution {
             if change.value < 0.0 { "lower" } else { "higher" },
         );
         let meaning = format!(
-            "At these values, {name} higher by {} goes with {y} {}, the rest held fixed.",
-            if is_logged { "1%" } else { "1" },
+            "At these values, {name} {} goes with {y} {}, the rest held fixed.",
+            if is_dummy {
+                "at 1 and not 0"
+            } else if is_logged {
+                "higher by 1%"
+            } else {
+                "higher by 1"
+            },
             strong(format!("{size} {side}"))
         );
         parts.push(Derivation::new(

@@ -56,7 +56,12 @@ impl Given<'_> {
     fn optional(&self, name: &str) -> Result<Option<f64>, String> {
         let text = self.text(name);
         let unread = || format!("“{}” needs a number, such as 1250.5, and “{text}” is not one.", self.field(name).1);
-        (!text.is_empty()).then(|| crate::import::read_number(text).ok_or_else(unread)).transpose()
+        // Books put a standard error in brackets, and R² as a percentage.
+        let bare = if name == "SE" { text.trim_matches(['(', ')']) } else { text };
+        let scale = if self.field(name).1 == "R²" && text.ends_with('%') { 100.0 } else { 1.0 };
+        (!text.is_empty())
+            .then(|| crate::import::read_number(bare).map(|value| value / scale).ok_or_else(unread))
+            .transpose()
     }
 
     /// A number that must be there, and must pass a test that `rule` puts in words.
@@ -108,7 +113,7 @@ fn form(given: &Given) -> Card {
         .iter()
         .map(|field| Change::set(&setting(exercise, field.0), if given.is_example { field.2 } else { "" }));
     let levels = [
-        Control::setting(settings, "Confidence level", key::LEVEL, 0.95, Input::Short),
+        Control::setting(settings, "Confidence level (0 to 1)", key::LEVEL, 0.95, Input::Short),
         Control::setting(settings, "α", key::ALPHA, 0.05, Input::Short),
     ];
     let blocks = vec![

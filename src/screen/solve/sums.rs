@@ -44,6 +44,12 @@ fn inference(given: &Given, n: f64, estimates: &[Step], spreads: Vec<Term>, [tot
         return Err("No data has these sums: they make the residual sum of squares negative. Check the sum of the squares of y.".into());
     }
     let df = laws::residual_df(notation, known("n", n), known("k", notation.k(estimates.len(), true) as f64), true);
+    if df.value < 1.0 && residual.value > 1e-6 * total.value {
+        return Err(
+            "No data has these sums: with a coefficient for each row, the fit must be exact. Check n and the sums."
+                .into(),
+        );
+    }
     if df.value < 1.0 || residual.value <= 1e-12 * total.value {
         return Ok(vec![Derivation::new(
             "An exact fit",
@@ -75,6 +81,9 @@ fn inference(given: &Given, n: f64, estimates: &[Step], spreads: Vec<Term>, [tot
 
 fn from_sums(given: &Given) -> Solution {
     let (n, x, y) = (given.whole("n")?, given.number("Σx")?, given.number("Σy")?);
+    if n.evaluate() < 2.0 {
+        return Err("A line needs at least two rows.".into());
+    }
     let squares = given.number("Σx²")?;
     let spread = Step::new("How x varies", "S_xx", squares.clone() - x.clone().squared() / n.clone());
     if spread.value <= 1e-12 * squares.evaluate().abs() {
@@ -140,8 +149,8 @@ fn from_matrices(given: &Given) -> Solution {
         ));
     }
     let (matrix, n) = (DMatrix::from_row_slice(p, p, &cross), cross[0]);
-    if matrix != matrix.transpose() || n.fract() != 0.0 || n < 1.0 {
-        return Err("X′X must be symmetric, and start with the number of rows. Check its entries.".into());
+    if matrix != matrix.transpose() || n.fract() != 0.0 || n < p as f64 {
+        return Err("X′X must be symmetric, and start with the number of rows, at least one for each coefficient. Check its entries.".into());
     }
     let root =
         matrix.cholesky().filter(|root| (0..p).all(|j| root.l_dirty()[(j, j)].powi(2) > 1e-11 * cross[j * (p + 1)]));
