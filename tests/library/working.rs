@@ -263,7 +263,7 @@ fn exercises_read_numbers_as_books_print_them_and_refuse_impossible_ones() {
     ];
     assert_close("t, F and a dummy's effect", &found, &[2.5, 170.0 / 3.0, 3.0], 1e-12);
     let sums = |n| [("n", n), ("Σx", "3"), ("Σy", "5"), ("Σx²", "5"), ("Σxy", "8"), ("Σy²", "50")];
-    let impossible: [(&str, &[(&str, &str)], &str); 5] = [
+    let impossible: [(_, &[_], _); 5] = [
         ("anova", &[("df1", "2"), ("df2", "20"), ("r2", "85")], "between 0 and 1"),
         ("anova", &[("df1", "2"), ("df2", "20"), ("r2", "0.9"), ("f", "10")], "disagree"),
         ("anova", &[("explained", "990"), ("residual", "20"), ("total", "1000")], "disagree"),
