@@ -150,8 +150,9 @@ impl<'a> Response<'a> {
 
 /// Whether a part is a number that never comes to 0 or crosses it.
 fn misses_zero(model: &Model, part: &Part) -> bool {
-    let alone = model.design.columns.iter().position(|column| column.parts == std::slice::from_ref(part));
-    let range = alone
+    let range = model
+        .design
+        .column_alone(part)
         .map(|at| crate::numeric::sample::range(model.design.matrix.columns[at].at(model.rows())))
         .or_else(|| Some(model.inputs()[model.input(part.expr.as_name()?)?].range));
     part.level.is_none() && range.is_some_and(|(low, high)| low > 0.0 || high < 0.0)
@@ -324,12 +325,8 @@ fn interaction(model: &Model, b: f64, (term, parts): (usize, &[Part]), response:
         .filter(|_| !matches!(own, Shape::Log(..)));
     let main = model
         .design
-        .columns
-        .iter()
-        .position(|column| {
-            column.parts == std::slice::from_ref(subject)
-                && !matches!(shape(model, column.term, subject), Shape::Dummy(_, None))
-        })
+        .column_alone(subject)
+        .filter(|&at| !matches!(shape(model, model.design.columns[at].term, subject), Shape::Dummy(_, None)))
         .and_then(|at| model.fit.estimates[model.coefficient_of(at)]);
     let total = main
         .filter(|_| matches!(other, Shape::Dummy(..)) && elsewhere.is_empty())

@@ -15,7 +15,7 @@ fn all(blocks: &[Block]) -> String {
 fn typed(control: &Control) -> Option<String> {
     let field = match control {
         Control::Field(field) => field,
-        Control::Note(text) if text.starts_with(|c: char| c.is_ascii_digit()) => {
+        Control::Extent(text) => {
             return Some(format!("<p class=\"aside\">{}</p>\n", escaped(text)));
         }
         _ => return None,

@@ -255,9 +255,9 @@ impl Design {
         self.variables.iter().any(|variable| variable.levels.is_some() && grouped(&variable.expr) == input)
     }
 
-    /// The positions of a term's columns.
-    pub fn columns_of(&self, term: usize) -> Vec<usize> {
-        (0..self.columns.len()).filter(|&column| self.columns[column].term == term).collect()
+    /// The position of the column that is this part and nothing else.
+    pub fn column_alone(&self, part: &Part) -> Option<usize> {
+        self.columns.iter().position(|column| column.parts == std::slice::from_ref(part))
     }
 
     pub fn term_label(&self, term: usize) -> String {

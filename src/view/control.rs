@@ -68,6 +68,8 @@ pub enum Control {
     Choice(Choice),
     Field(Field),
     Note(String),
+    /// Which of a table's rows are shown. Unlike a note, it belongs in a report too.
+    Extent(String),
 }
 
 impl Action {

@@ -155,7 +155,7 @@ impl Block {
         let controls = vec![
             turn("Previous", page.checked_sub(1)),
             turn("Next", (page < last).then_some(page + 1)),
-            Control::Note(format!("{from} to {to} of {of}")),
+            Control::Extent(format!("{from} to {to} of {of}")),
         ];
         (range, (last > 0).then_some(Self::Controls(controls)))
     }

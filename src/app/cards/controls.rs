@@ -98,7 +98,7 @@ fn control(control: Memo<Control>) -> AnyView {
                 view! { <button class="primary" on:click=move |_| session.export(format.clone(), false)>{label}</button> }.into_any()
             }
             Control::Choice(choice) => spread(&choice),
-            Control::Note(text) => view! { <span class="hint">{text}</span> }.into_any(),
+            Control::Note(text) | Control::Extent(text) => view! { <span class="hint">{text}</span> }.into_any(),
             Control::Field(_) => unreachable!("the key fixes the variant"),
         })
         .into_any(),
