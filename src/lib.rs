@@ -10,6 +10,10 @@ pub mod formula;
 
 pub mod model;
 
+pub mod estimate;
+
+pub mod select;
+
 pub mod diagnose;
 
 pub mod document;

@@ -1,5 +1,6 @@
 //! A curve through a scatter, to guide the eye.
 
+use crate::numeric::lowess::local_line;
 use crate::numeric::sample;
 
 const SPAN: f64 = 2.0 / 3.0;
@@ -35,15 +36,7 @@ pub fn smooth(x: &[f64], y: &[f64]) -> Vec<(f64, f64)> {
             rows >= wanted
         })?;
         let reach = (points[farthest].0 - place).abs().max(1e-9);
-        let [mut w, mut wx, mut wxx, mut wy, mut wxy] = [0.0; 5];
-        for &(x, y, rows) in &points {
-            let (x, weight) = (x - place, rows * (1.0 - ((x - place).abs() / reach).powi(3)).max(0.0).powi(3));
-            [w, wx, wxx, wy, wxy] =
-                [w + weight, wx + weight * x, wxx + weight * x * x, wy + weight * y, wxy + weight * x * y];
-        }
-        let spread = wxx - wx * wx / w;
-        let slope = if spread > 1e-6 * w { (wxy - wx * wy / w) / spread } else { 0.0 };
-        (w > 0.0).then_some((low + place * (high - low), (wy - slope * wx) / w))
+        Some((low + place * (high - low), local_line(&points, place, reach, 1.0)?))
     };
     sample::steps(0.0, 1.0, 41).into_iter().filter_map(at).collect()
 }

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub enum Change {
     Model(String),
     Set(String, String),
+    /// Restores every setting that starts with this.
+    Clear(String),
     Fold(String, bool),
     Edit(Edit),
     Exclude(Vec<RowId>, bool),
@@ -41,6 +43,7 @@ impl Change {
                 }
                 document.settings.set(&key, &value);
             }
+            Self::Clear(prefix) => document.settings.clear(&prefix),
             Self::Fold(fold, open) => document.settings.set_open(&fold, open),
             Self::Edit(edit) => record(edit, document),
             Self::Exclude(rows, exclude) => {
@@ -84,14 +87,25 @@ fn follow_rename(document: &mut Document, old: &str, new: &str) {
     if document.time() == Some(old) {
         document.settings.set(key::TIME, new);
     }
+    let pins = document.pins().into_iter().map(|slot| format!("{}{slot}", key::PIN));
     let settings = &mut document.settings;
-    for key in [key::FILTER, key::TEST] {
-        settings.set(key, &renamed(settings.get(key)));
+    for key in pins.chain([key::FILTER, key::TEST].map(String::from)) {
+        settings.set(&key, &renamed(settings.get(&key)));
     }
-    for (key, prefix) in
-        [(key::ERRORS, "cluster:"), (key::COLUMN, ""), (key::INTEREST, ""), (key::SORT, "+"), (key::SORT, "-")]
-    {
-        if settings.get(key).strip_prefix(prefix) == Some(old) {
+    let naming = [
+        (key::ERRORS, "cluster:"),
+        (key::WEIGHTS, ""),
+        (key::FREQ, ""),
+        (key::COLUMN, ""),
+        (key::INTEREST, ""),
+        (key::SORT, "+"),
+        (key::SORT, "-"),
+    ];
+    for (key, value) in settings.clone().iter() {
+        let option = key.strip_prefix(key::PIN).and_then(|rest| rest.split_once('.')).map_or(key, |(_, option)| option);
+        if let Some((_, prefix)) =
+            naming.iter().find(|(own, prefix)| *own == option && value.strip_prefix(prefix) == Some(old))
+        {
             settings.set(key, &format!("{prefix}{new}"));
         }
     }

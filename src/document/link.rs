@@ -75,13 +75,6 @@ impl Link {
     /// The document that the link describes. If it names no data, the data that is `open` stays, with its edits.
     /// A file has serial 0 until it is matched with one that has been opened.
     pub fn document(&self, open: &Document) -> Result<Document, String> {
-        // Ignoring these would show another model's numbers under a link that asks for this one.
-        let mut unmet = ["weights", "freq", "estimator"]
-            .into_iter()
-            .filter(|key| !matches!(self.get(key), None | Some("" | "ols")));
-        if let Some(key) = unmet.next() {
-            return Err(format!("This link sets “{key}”, but Leastwise fits only unweighted least squares."));
-        }
         let mut document = match (self.get("data"), self.get("file")) {
             (Some(BLANK), _) => Document::of(Source::Blank),
             (Some(id), _) if examples().iter().any(|example| example.id == id) => {
@@ -116,7 +109,10 @@ impl Link {
         document.model = self.get("model").map(String::from).or(document.model);
         // The book stays the same from one data set to the next.
         [key::NOTATION, key::K].into_iter().for_each(|key| document.settings.set(key, open.settings.get(key)));
-        self.parameters.iter().for_each(|(key, value)| document.settings.set(key, value));
+        self.parameters
+            .iter()
+            .filter(|(key, _)| key::is_known(key))
+            .for_each(|(key, value)| document.settings.set(key, value));
         Ok(document)
     }
 }

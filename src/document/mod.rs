@@ -5,6 +5,7 @@ mod edit;
 mod examples;
 mod history;
 mod link;
+mod pins;
 mod settings;
 
 pub use change::Change;
@@ -12,10 +13,13 @@ pub use edit::{Edit, Saved};
 pub use examples::{Example, examples};
 pub use history::History;
 pub use link::{Link, Route};
+pub use pins::MOST_PINS;
 pub use settings::{Settings, Tab, key};
 
 use crate::data::RowId;
+use crate::formula::{Node, parse};
 use crate::import;
+use crate::model::Estimator;
 use serde::{Deserialize, Serialize};
 
 /// A file that the user opened. Its content stays outside the document.
@@ -63,6 +67,28 @@ impl Document {
 
     pub fn formula(&self) -> &str {
         self.model.as_deref().unwrap_or_default()
+    }
+
+    /// The one that is named; or else the one that instruments, weights or frequencies call for.
+    pub fn estimator(&self) -> Result<Estimator, String> {
+        let named = Estimator::parse(self.settings.get(key::ESTIMATOR))?;
+        let has_bar = |formula: crate::formula::Expr| matches!(formula.node, Node::Infix(_, "~", right) if matches!(right.node, Node::Infix(_, "|", _)));
+        Ok(match named {
+            Estimator::Ordinary | Estimator::Weighted | Estimator::Frequency
+                if parse(self.formula()).is_ok_and(has_bar) =>
+            {
+                Estimator::Instrumental
+            }
+            Estimator::Ordinary | Estimator::Frequency if !self.settings.get(key::WEIGHTS).is_empty() => {
+                Estimator::Weighted
+            }
+            Estimator::Ordinary if !self.settings.get(key::FREQ).is_empty() => Estimator::Frequency,
+            named => named,
+        })
+    }
+
+    pub fn is_ordinary(&self) -> bool {
+        self.estimator() == Ok(Estimator::Ordinary)
     }
 
     /// The document before any point was moved, added or excluded; none if that is this one.

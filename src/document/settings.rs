@@ -13,7 +13,7 @@ pub mod key {
     }
 
     // These change results, so undo steps through them.
-    keys!(OPTIONS: LEVEL = "level", ERRORS = "se", FILTER = "filter", TIME = "time", TEST = "test");
+    keys!(OPTIONS: LEVEL = "level", ERRORS = "se", FILTER = "filter", TIME = "time", TEST = "test", ESTIMATOR = "estimator", WEIGHTS = "weights", FREQ = "freq", START = "start");
 
     keys!(VIEW:
         TAB = "tab", OPEN = "open", PLOT = "plot", X = "x", GROUP = "group", BAND = "band", RESIDUALS = "residuals",
@@ -24,12 +24,34 @@ pub mod key {
         EXERCISE = "exercise", SECTIONS = "sections", LANGUAGE = "language", SIDE = "side",
         CASES = "cases", AT_VALUES = "at", TURN = "turn", VARIABLE = "variable", BY = "by", METHOD = "method",
         BEFORE = "before", FOCUS = "focus", COLUMN = "column", NAME = "name", EXPRESSION = "expression",
+        CUTOFF = "cutoff", PART = "part", SEARCH = "search", CRITERION = "criterion", POOL = "pool", LOCK = "lock",
+        STEP = "step", SHUFFLE = "shuffle", SCHEME = "scheme", FOLDS = "folds", HOLDOUT = "holdout",
     );
 
     /// Followed by an input's name: its value on the Predict tab.
     pub const AT: &str = "at.";
     /// Followed by a section's id: what the user wrote for the report. Undo steps through these too.
     pub const NOTE: &str = "note.";
+    /// Followed by a coefficient's name: its prior. These and the pins are steps for undo.
+    pub const PRIOR_MEAN: &str = "prior.mean.";
+    pub const PRIOR_SD: &str = "prior.sd.";
+    pub const PRIOR: &str = "prior.";
+    pub const PIN: &str = "pin.";
+
+    /// Whether it is part of a model, beside the formula.
+    pub fn is_of_fit(key: &str) -> bool {
+        [ERRORS, ESTIMATOR, WEIGHTS, FREQ, START].contains(&key) || key.starts_with(PRIOR)
+    }
+
+    pub(in crate::document) fn is_option(key: &str) -> bool {
+        OPTIONS.contains(&key) || [NOTE, PRIOR, PIN].iter().any(|start| key.starts_with(start))
+    }
+
+    /// Whether Analyze knows it.
+    pub fn is_known(key: &str) -> bool {
+        is_option(key) || VIEW.contains(&key) || key.starts_with(AT)
+    }
+
     /// Values of [`TIME`] that name no column.
     pub const ROW_ORDER: &str = "(rows)";
     pub const NO_ORDER: &str = "(none)";
@@ -42,6 +64,7 @@ pub enum Tab {
     Check,
     Test,
     Predict,
+    Compare,
     Hand,
     Explore,
     Data,
@@ -49,12 +72,13 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Fit,
         Self::Interpret,
         Self::Check,
         Self::Test,
         Self::Predict,
+        Self::Compare,
         Self::Hand,
         Self::Explore,
         Self::Data,
@@ -62,7 +86,8 @@ impl Tab {
     ];
 
     pub fn title(self) -> &'static str {
-        ["Fit", "Interpret", "Check", "Test", "Predict", "By hand", "Explore", "Data", "Report"][self as usize]
+        ["Fit", "Interpret", "Check", "Test", "Predict", "Compare", "By hand", "Explore", "Data", "Report"]
+            [self as usize]
     }
 
     pub fn id(self) -> String {
@@ -82,16 +107,18 @@ impl Settings {
         self.0.get(key).map_or("", String::as_str)
     }
 
-    /// Empty text restores the default. An unknown key is ignored.
+    /// Empty text restores the default.
     pub fn set(&mut self, key: &str, value: &str) {
         if value.is_empty() {
             self.0.remove(key);
-        } else if key::OPTIONS.contains(&key)
-            || key::VIEW.contains(&key)
-            || [key::AT, key::NOTE].iter().any(|start| key.starts_with(start))
-        {
+        } else {
             self.0.insert(key.into(), value.into());
         }
+    }
+
+    /// Restores every setting that starts with this.
+    pub fn clear(&mut self, prefix: &str) {
+        self.0.retain(|key, _| !key.starts_with(prefix));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -101,9 +128,7 @@ impl Settings {
     /// Without the state of the view.
     pub fn options(&self) -> Self {
         let mut options = Self::default();
-        self.iter()
-            .filter(|(key, _)| key::OPTIONS.contains(key) || key.starts_with(key::NOTE))
-            .for_each(|(key, value)| options.set(key, value));
+        self.iter().filter(|(key, _)| key::is_option(key)).for_each(|(key, value)| options.set(key, value));
         options
     }
 
@@ -154,6 +179,10 @@ impl Settings {
     /// The significance level of a test.
     pub fn alpha(&self) -> Result<f64, String> {
         self.share(key::ALPHA, "α", 0.05)
+    }
+
+    pub fn seed(&self) -> Result<u64, String> {
+        Ok(self.whole(key::SEED, "The seed", 1, 0..=999_999_999)? as u64)
     }
 
     pub fn errors(&self) -> Result<Errors, String> {

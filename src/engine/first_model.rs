@@ -7,8 +7,10 @@ use crate::model::Errors;
 
 /// Keeps the document's model and options if the table has their columns; else they give way to a simple model.
 pub fn settle(document: &mut Document, table: &Table) {
-    let has_columns =
-        |text: &str| parse(text).is_ok_and(|expr| expr.names().iter().all(|name| table.column(name).is_some()));
+    let start = parse(document.settings.get(key::START)).ok();
+    let is_known =
+        |name: &&str| table.column(name).is_some() || start.as_ref().is_some_and(|start| start.names().contains(name));
+    let has_columns = |text: &str| parse(text).is_ok_and(|expr| expr.names().iter().all(is_known));
     if !document.model.as_deref().is_some_and(has_columns) {
         if document.model.is_some() {
             let tab = document.settings.tab();
@@ -28,6 +30,8 @@ pub fn settle(document: &mut Document, table: &Table) {
         (key::FILTER, Rows::filtered(table, settings.get(key::FILTER)).is_err()),
         (key::ERRORS, matches!(settings.errors(), Ok(Errors::Clustered(name)) if table.column(&name).is_none())),
         (key::WITHOUT, true),
+        (key::WEIGHTS, table.column(settings.get(key::WEIGHTS)).is_none()),
+        (key::FREQ, table.column(settings.get(key::FREQ)).is_none()),
     ];
     stale.into_iter().filter(|(_, stale)| *stale).for_each(|(key, _)| settings.set(key, ""));
 }

@@ -39,7 +39,11 @@ impl Request {
     /// Whether [`super::Engine::answer_fit`] can answer it.
     pub fn is_for_fit(&self) -> bool {
         let settings = &self.document.settings;
-        self.ask == Ask::Teaser || (self.ask == Ask::Page && settings.tab() == Tab::Fit && settings.layout().is_none())
+        self.ask == Ask::Teaser
+            || (self.ask == Ask::Page
+                && settings.tab() == Tab::Fit
+                && settings.layout().is_none()
+                && self.document.is_ordinary())
     }
 }
 
@@ -91,6 +95,9 @@ pub enum News {
 
 /// The files that the user has opened.
 pub trait Files {
+    /// False leaves every estimator but ordinary least squares out of a build.
+    const ESTIMATORS: bool = true;
+
     fn read(&self, file: &FileId, options: &Options) -> impl Future<Output = Result<Import, Refusal>>;
 
     /// An engine that gets the examples elsewhere leaves their text out of its build.

@@ -151,7 +151,7 @@ impl<F: Files> Engine<F> {
                 let (title, blocks) = screen::why::panel(subject, fitted.model.clone().ok(), figure).await;
                 return Reply::Why(title, blocks);
             }
-            (Ask::Findings(was), _, Ok(scene)) if fitted.groups().is_empty() => {
+            (Ask::Findings(was), _, Ok(scene)) if fitted.groups().is_empty() && scene.model.is_ordinary() => {
                 let movement = screen::interpret::movement(scene, was).await;
                 return Reply::Findings(movement.into_iter().chain(screen::fit::findings(scene).await).collect());
             }
@@ -161,15 +161,20 @@ impl<F: Files> Engine<F> {
             }
             (_, Tab::Explore, _) => screen::explore::cards(subject).await,
             (_, _, Err(_)) => None,
-            (_, Tab::Fit, Ok(scene)) => {
+            (_, Tab::Fit, Ok(scene)) if scene.model.is_ordinary() => {
                 Some(screen::fit::laid_out(scene, self.fit_cards(&fitted, scene, request).await))
             }
-            (_, Tab::Interpret, Ok(scene)) => Some(screen::interpret::cards(scene).await),
-            (_, Tab::Hand, Ok(scene)) => Some(screen::by_hand::cards(scene)),
-            (_, Tab::Report, Ok(scene)) => Some(screen::report::cards(scene)),
-            (_, Tab::Check, Ok(scene)) => Some(screen::check::cards(scene).await),
-            (_, Tab::Test, Ok(scene)) => Some(screen::test::cards(scene).await),
-            (_, Tab::Predict, Ok(scene)) => Some(screen::predict::cards(scene)),
+            (_, Tab::Fit, Ok(scene)) => {
+                let earlier = self.earlier(&fitted.document, request).await;
+                Some(
+                    screen::method::cards(
+                        scene,
+                        earlier.as_ref().and_then(|earlier| earlier.scene(request).ok()).as_ref(),
+                    )
+                    .await,
+                )
+            }
+            (_, tab, Ok(scene)) => Some(screen::cards(scene, tab).await),
         };
         page(subject, &scene, cards)
     }

@@ -103,7 +103,7 @@ impl<F: Files> Store<F> {
         } else {
             &[key::FILTER]
         };
-        let key = (
+        let mut key = (
             Document {
                 excluded: document.excluded.clone(),
                 model: document.model.clone(),
@@ -111,10 +111,21 @@ impl<F: Files> Store<F> {
             },
             effort,
         );
+        if !document.is_ordinary() {
+            let matters = |own: &str| key::is_of_fit(own) || [key::TIME, key::SEED, key::DRAWS].contains(&own);
+            document
+                .settings
+                .iter()
+                .filter(|(own, _)| matters(own))
+                .for_each(|(own, value)| key.0.settings.set(own, value));
+        }
         if let Some(model) = self.models.get(&key) {
             return Ok(model);
         }
-        let model = Rc::new(subject.fit(document.formula(), effort).await?);
+        let model = Rc::new(match F::ESTIMATORS {
+            true => subject.fit(document.formula(), effort).await?,
+            false => subject.least_squares(document.formula(), effort).await?,
+        });
         self.models.put(key, model.clone(), if subject.table.rows() > LARGE { 2 } else { 12 });
         Ok(model)
     }

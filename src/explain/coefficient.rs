@@ -166,7 +166,7 @@ fn intercept(model: &Model, b: f64, response: &Response, group: Option<(&str, &P
         .map(|(base, _)| format!(", which is {} as {}", brief((base * b).exp()), response.name()))
         .unwrap_or_default();
     if model.design.columns.is_empty() {
-        return format!("The mean of {y} is {value}{unlogged}.");
+        return format!("The {} of {y} is {value}{unlogged}.", super::target(model));
     }
     let kept = model.kept_columns();
     let parts = || kept.iter().flat_map(|&at| &model.design.columns[at].parts);
@@ -254,7 +254,7 @@ fn main_effect(model: &Model, b: f64, (term, part): (usize, &Part), response: &R
     } else {
         only_where(&partners, rows)
     };
-    let y = response.name();
+    let (y, centre) = (response.name(), super::words::where_measured(model));
     let claim = match (&own, own.step()) {
         (Shape::Reciprocal(column, top), _)
             if model.input(&column.name).is_some_and(|at| model.inputs()[at].range.0 > 0.0) =>
@@ -273,10 +273,10 @@ fn main_effect(model: &Model, b: f64, (term, part): (usize, &Part), response: &R
                 .log
                 .filter(|(own, plus)| own == base && !plus)
                 .map_or("", |_| " The coefficient is an elasticity.");
-            format!("{difference}, {y} is {} on average.{elasticity}", response.difference(b * 0.01 / base, b * step))
+            format!("{difference}, {y} is {} {centre}.{elasticity}", response.difference(b * 0.01 / base, b * step))
         }
-        (_, Some((difference, _))) => format!("{difference}, {y} is {} on average.", response.difference(b, b)),
-        (_, None) => format!("where {} is 1 higher, {y} is {} on average.", part.label(), response.difference(b, b)),
+        (_, Some((difference, _))) => format!("{difference}, {y} is {} {centre}.", response.difference(b, b)),
+        (_, None) => format!("where {} is 1 higher, {y} is {} {centre}.", part.label(), response.difference(b, b)),
     };
     let caveat = if matches!(response.log, Some((_, true))) {
         format!(" That is a percentage of {} itself only where it is well above 1.", response.column.phrase())

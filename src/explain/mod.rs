@@ -10,4 +10,4 @@ pub use coefficient::{Reading, interpret};
 pub use equation::{dependency, equation, restriction};
 pub use findings::{Topic, Verdict, findings};
 pub use response::{Transform, elasticity, share_per_unit, transform};
-pub use words::{amount, effect, share_explained};
+pub use words::{amount, effect, quantile_name, share_explained, target};

@@ -3,7 +3,7 @@
 use super::transform;
 use crate::data::{Column, Kind};
 use crate::formula::Expr;
-use crate::model::{Estimate, Inference, Model};
+use crate::model::{Estimate, Estimator, Inference, Model};
 use crate::numeric::display::{self, brief, listed, percent};
 use crate::view::strong;
 
@@ -29,14 +29,45 @@ pub fn amount(value: f64, column: &Column) -> String {
     }
 }
 
+pub fn quantile_name(share: f64) -> String {
+    if share == 0.5 { "median".into() } else { format!("{} quantile", display::plain(share)) }
+}
+
+/// What a model's fitted value estimates.
+pub fn target(model: &Model) -> String {
+    match model.method.estimator {
+        Estimator::Quantile(share) => quantile_name(share),
+        Estimator::Binary(_) => "probability".into(),
+        _ => "mean".into(),
+    }
+}
+
+/// "on average", or "at the median".
+pub(super) fn where_measured(model: &Model) -> String {
+    if let Estimator::Quantile(_) = model.method.estimator {
+        format!("at the {}", target(model))
+    } else {
+        "on average".into()
+    }
+}
+
 /// "2.38 points higher on average (95% interval: 0.351 to 4.4)", in percent if the response is a log.
 fn change(inference: &Inference, estimate: Estimate) -> String {
-    let (model, logged) =
-        (inference.model, transform(&inference.model.design.formula.response).filter(|transform| transform.is_log()));
+    let (model, logged) = (
+        inference.model,
+        transform(&inference.model.design.formula.response)
+            .filter(|transform| transform.is_log() && inference.model.link().is_none()),
+    );
     let column = logged.and_then(|logged| model.table.column(logged.column)).unwrap_or(&model.design.response);
-    let convert = |value: f64| logged.map_or(value, |logged| 100.0 * (logged.inverse.apply(value) - 1.0));
+    let (points, scale) =
+        (Column { unit: "%".into(), ..Column::number("", Vec::new()) }, model.link().map_or(1.0, |_| 100.0));
+    let convert = |value: f64| logged.map_or(value * scale, |logged| 100.0 * (logged.inverse.apply(value) - 1.0));
     let (value, sign) = (convert(estimate.value), if logged.is_some() { "%" } else { "" });
-    let size = if logged.is_some() { format!("{}%", brief(value.abs())) } else { amount(value.abs(), column) };
+    let size = if logged.is_some() {
+        format!("{}%", brief(value.abs()))
+    } else {
+        amount(value.abs(), model.link().map_or(column, |_| &points))
+    };
     let difference = if value == 0.0 {
         "the same".into()
     } else {
@@ -52,7 +83,11 @@ fn change(inference: &Inference, estimate: Estimate) -> String {
         };
         format!(" ({} interval: {span})", display::level(inference.level))
     });
-    format!("{} is {} on average{}", column.phrase(), strong(difference), interval.unwrap_or_default())
+    let (name, difference, interval) = (column.phrase(), strong(difference), interval.unwrap_or_default());
+    match model.link() {
+        Some(_) => format!("the probability of {name} is {difference}{interval}"),
+        None => format!("{name} is {difference} {}{interval}", where_measured(model)),
+    }
 }
 
 /// What goes with a difference in one input. `rows` is what the rows are, such as "workers".
@@ -61,8 +96,10 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
     let (column, formula) = (&input.column, &model.design.formula);
     let uses = |expr: &&Expr| expr.inputs().contains(&&input.expr);
     let variables: Vec<&Expr> = formula.variables().into_iter().filter(uses).collect();
-    let logged = variables.iter().all(|expr| transform(expr).is_some_and(|transform| transform.is_log()));
-    let straight = variables.len() == 1
+    let logged =
+        model.is_linear() && variables.iter().all(|expr| transform(expr).is_some_and(|transform| transform.is_log()));
+    let straight = model.is_linear()
+        && variables.len() == 1
         && (logged
             || *variables[0].bare() == input.expr
             || matches!(variables[0].as_call(), Some(("scale", inner)) if *inner == input.expr));
@@ -98,7 +135,7 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
     if input.groups.is_none() && !straight && estimate.value == 0.0 {
         return None;
     }
-    let joint = |other: &Expr| formula.joins(&input.expr, other);
+    let joint = |other: &Expr| !model.is_linear() || formula.joins(&input.expr, other);
     let others = || model.inputs().iter().filter(|other| other.expr != input.expr);
     let fixed: Vec<&str> = others().filter(|other| !joint(&other.expr)).map(|other| other.column.phrase()).collect();
     let mut among: Vec<String> = others()
@@ -115,6 +152,9 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
 }
 
 pub fn share_explained(model: &Model) -> Option<String> {
+    if !model.is_least_squares() {
+        return None;
+    }
     let (fit, response) = (&model.fit, model.design.response.phrase());
     if model.design.columns.is_empty() {
         return Some(format!(
@@ -123,5 +163,6 @@ pub fn share_explained(model: &Model) -> Option<String> {
         ));
     }
     let share = if fit.intercept { fit.r_squared() } else { fit.goodness().centred }?;
-    Some(format!("The model accounts for {} of the variation in {response}.", strong(percent(share))))
+    let weighted = if model.method.weights.is_some() { "weighted " } else { "" };
+    Some(format!("The model accounts for {} of the {weighted}variation in {response}.", strong(percent(share))))
 }

@@ -217,13 +217,10 @@ impl Design {
     }
 
     /// The design's columns for other cases, and the cases it can encode: those with every input, at known levels.
-    /// With `inputs_given`, a lag or difference is read from a column of that name.
-    pub fn encode(&self, cases: &Table, inputs_given: bool) -> Result<Matrix, Mistake> {
+    /// A lag or difference is read from a column of that name.
+    pub fn encode(&self, cases: &Table) -> Result<Matrix, Mistake> {
         let mut evaluator = Evaluator::for_new_cases(cases, &self.memory);
-        if !inputs_given {
-            evaluator = Evaluator::new(cases);
-            evaluator.memory = self.memory.clone();
-        }
+
         let mut rows = cases.positions();
         let mut all = Vec::new();
         let needed = self.formula.variables();

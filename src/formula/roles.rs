@@ -70,7 +70,23 @@ fn mentions(term: &[Expr], name: &str) -> bool {
 impl Formula {
     /// The model with only an intercept.
     pub fn of_mean(response: &str) -> Self {
-        Self { response: Expr::name(response), intercept: true, terms: Vec::new(), idle: Vec::new() }
+        Self { response: Expr::name(response), intercept: true, terms: Vec::new(), idle: Vec::new(), instruments: None }
+    }
+
+    /// The text of a changed formula. Predictors that were their own instruments still are, and so is a new one unless
+    /// it is made from an instrumented column.
+    pub fn changed_to(&self, mut new: Self) -> String {
+        if let Some(old) = &self.instruments {
+            let is_suspect = |name: &str| self.has_predictor(name) && !old.has_predictor(name);
+            let is_sound = |term: &&Vec<Expr>| match self.terms.contains(term) {
+                true => old.terms.contains(term),
+                false => !term.iter().flat_map(Expr::names).any(is_suspect),
+            };
+            let outside = old.terms.iter().filter(|term| !self.terms.contains(term));
+            let terms = distinct(outside.chain(new.terms.iter().filter(is_sound)).cloned());
+            new.instruments = Some(Box::new(Self { terms, ..(**old).clone() }));
+        }
+        new.to_string()
     }
 
     pub fn has_response(&self, name: &str) -> bool {

@@ -10,6 +10,8 @@ pub enum Cause {
     Filter,
     Excluded,
     Missing(String),
+    /// Its weight or frequency, in this column, is 0.
+    Weightless(String),
     /// An expression has no finite value, as the log of 0.
     Undefined(String),
     /// A lag or difference reaches past the data or into a gap.
@@ -29,6 +31,7 @@ impl fmt::Display for Dropped {
             Cause::Filter => write!(f, "{rows} outside the filter"),
             Cause::Excluded => write!(f, "{rows} excluded by you"),
             Cause::Missing(column) => write!(f, "{rows} missing {column}"),
+            Cause::Weightless(column) => write!(f, "{rows} where {column} is 0"),
             Cause::Undefined(expr) => write!(f, "{rows} where {expr} is undefined"),
             Cause::NoEarlierRow(expr) => write!(f, "{rows} with no row to give {expr}"),
         }

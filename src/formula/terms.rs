@@ -11,6 +11,8 @@ pub struct Formula {
     pub terms: Vec<Vec<Expr>>,
     /// What the formula takes away but never had, which is usually a slip.
     pub idle: Vec<Expr>,
+    /// What follows a bar, as a formula for the same response.
+    pub instruments: Option<Box<Formula>>,
 }
 
 /// A term as ascending positions in the list of variables.
@@ -47,10 +49,16 @@ impl Formula {
                 ));
             }
         };
-        if let Node::Infix(left, "|", instruments) = &right.node {
-            let message =
-                "What follows | is a list of instruments, which least squares does not use. For “or”, use I().";
-            return Err(Mistake::at(&(left.span.end..instruments.span.end), message));
+        let Node::Infix(predictors, "|", instruments) = &right.node else {
+            return Self::of_sides(response, right, columns);
+        };
+        let instruments = Some(Box::new(Self::of_sides(response, instruments, columns)?));
+        Ok(Self { instruments, ..Self::of_sides(response, predictors, columns)? })
+    }
+
+    fn of_sides(response: &Expr, right: &Expr, columns: &[&str]) -> Result<Self, Mistake> {
+        if let Node::Infix(_, "|", _) = &right.node {
+            return Err(Mistake::at(&right.span, "A model has one |, before its instruments. For “or”, use I()."));
         }
         let taken = response.names();
         let others = columns.iter().copied().filter(|name| !taken.contains(name)).collect();
@@ -64,7 +72,13 @@ impl Formula {
                 format!("{response} is the response, so it cannot be a predictor too."),
             ));
         }
-        Ok(Self { response: (**response).clone(), intercept: expansion.intercept, terms, idle: expansion.idle })
+        Ok(Self {
+            response: response.clone(),
+            intercept: expansion.intercept,
+            terms,
+            idle: expansion.idle,
+            instruments: None,
+        })
     }
 
     /// Each different variable on the right.
@@ -93,20 +107,22 @@ pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<
     seen
 }
 
-impl fmt::Display for Formula {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Formula {
+    fn right_side(&self) -> String {
         let variable = |expr: &Expr| match expr.node {
             Node::Infix(..) | Node::Prefix(..) => format!("I({expr})"),
             _ => expr.to_string(),
         };
         let terms = self.terms.iter().map(|term| term.iter().map(variable).collect::<Vec<_>>().join(":"));
         let start = if self.intercept { self.terms.is_empty().then_some("1") } else { Some("0") };
-        write!(
-            f,
-            "{} ~ {}",
-            self.response,
-            start.map(String::from).into_iter().chain(terms).collect::<Vec<_>>().join(" + ")
-        )
+        start.map(String::from).into_iter().chain(terms).collect::<Vec<_>>().join(" + ")
+    }
+}
+
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ~ {}", self.response, self.right_side())?;
+        self.instruments.iter().try_for_each(|instruments| write!(f, " | {}", instruments.right_side()))
     }
 }
 

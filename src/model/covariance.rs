@@ -1,7 +1,7 @@
 //! The covariance of the whitened estimates Q′y. Each kind of standard error supplies only this middle matrix.
 
 use super::Model;
-use crate::numeric::{Applies, because, display, dot, norm};
+use crate::numeric::{Applies, Distribution, because, display, dot, norm};
 use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,6 +65,8 @@ pub struct Covariance {
     /// None is the identity.
     middle: Option<Vec<Vec<f64>>>,
     pub df: usize,
+    /// From a likelihood, whose tests are z and χ².
+    pub is_normal: bool,
 }
 
 /// Adds `factor × G′G` for the columns of G.
@@ -80,8 +82,11 @@ fn add_cross_products(sum: &mut [Vec<f64>], columns: &[Vec<f64>], factor: f64) {
 impl Covariance {
     /// `order` lists the rows used in time order; Newey-West alone needs it.
     pub fn new(model: &Model, errors: &Errors, order: Option<&[usize]>) -> Applies<Self> {
-        let (fit, n) = (&model.fit, model.fit.n as f64);
-        let Some(sigma) = fit.sigma() else {
+        if let Some(given) = &model.method.covariance {
+            return given.clone();
+        }
+        let ((fit, matrix, residuals), n, is_normal) = (model.working(), model.cases() as f64, model.link().is_some());
+        let Some(sigma) = fit.sigma().map(|sigma| if is_normal { 1.0 } else { sigma }) else {
             return because(format!(
                 "With {} and {}, the fit passes through every point and nothing is left to measure error with. \
                  Standard errors and tests need more rows than coefficients.",
@@ -89,28 +94,31 @@ impl Covariance {
                 display::counted(fit.rank(), "coefficient"),
             ));
         };
-        let mut covariance = Self { sigma, middle: None, df: fit.df() };
+        let mut covariance = Self { sigma, middle: None, df: fit.df(), is_normal };
         if fit.is_exact() || *errors == Errors::Classical {
             return Ok(covariance);
         }
         let mut middle = vec![vec![0.0; fit.rank()]; fit.rank()];
-        let mut residuals: Vec<f64> = model.residuals.iter().map(|e| e / sigma).collect();
+        let mut residuals: Vec<f64> = residuals.iter().map(|e| e / sigma).collect();
         let small_sample = n / fit.df() as f64;
         match errors {
             Errors::Classical => {}
             // Σ eᵢ² uᵢuᵢ′, times n/(n − p) for HC1; over (1 − hᵢ) for HC2 and its square for HC3.
             &Errors::Robust(kind) => {
+                // A row of f cases has its columns and its residual each scaled by √f.
+                model.method.counts.iter().flatten().zip(&mut residuals).for_each(|(count, e)| *e /= count.sqrt());
                 if kind >= 2 {
-                    if let Some(at) = model.leverage().iter().position(|&h| h == 1.0) {
+                    let leverage = model.working_leverage();
+                    if let Some(at) = leverage.iter().position(|&h| h == 1.0) {
                         let row = model.row_id(at);
                         return because(format!(
                             "HC{kind} divides by 1 − leverage, and row {row} has leverage 1. HC1 applies here."
                         ));
                     }
                     let power = f64::from(kind - 1) / 2.0;
-                    residuals.iter_mut().zip(model.leverage()).for_each(|(e, h)| *e /= (1.0 - h).powf(power));
+                    residuals.iter_mut().zip(leverage.iter()).for_each(|(e, h)| *e /= (1.0 - h).powf(power));
                 }
-                fit.for_each_whitened(&model.design.matrix, |start, block| {
+                fit.for_each_whitened(matrix, |start, block| {
                     let score =
                         |column: &Vec<f64>| column.iter().zip(&residuals[start..]).map(|(u, e)| u * e).collect();
                     let scores: Vec<Vec<f64>> = block.iter().map(score).collect();
@@ -127,7 +135,7 @@ impl Covariance {
                     return because(format!("Clustering needs at least two groups, and {name} has one."));
                 }
                 let (codes, mut sums) = (column.values.at(model.rows()), vec![vec![0.0; counts.len()]; fit.rank()]);
-                fit.for_each_whitened(&model.design.matrix, |start, block| {
+                fit.for_each_whitened(matrix, |start, block| {
                     for (column, sums) in block.iter().zip(&mut sums) {
                         column.iter().zip(start..).for_each(|(u, i)| sums[codes[i] as usize] += u * residuals[i]);
                     }
@@ -138,6 +146,9 @@ impl Covariance {
                     &sums,
                     clusters as f64 / covariance.df as f64 * (n - 1.0) / fit.df() as f64,
                 );
+            }
+            Errors::NeweyWest(_) if model.method.counts.is_some() => {
+                return because("Newey-West needs one case in each period, so it takes no frequencies.");
             }
             // Bartlett's weights 1 − l/(L + 1) are what the squares of moving sums of L + 1 scores give.
             &Errors::NeweyWest(lags) => {
@@ -162,6 +173,18 @@ impl Covariance {
             }
         }
         Ok(Self { middle: Some(middle), ..covariance })
+    }
+
+    /// From the covariance of the whitened estimates themselves.
+    pub fn given(spread: &nalgebra::DMatrix<f64>, df: usize) -> Self {
+        let sigma = spread.diagonal().max().sqrt().max(f64::MIN_POSITIVE);
+        let middle =
+            spread.column_iter().map(|column| column.iter().map(|cell| cell / sigma / sigma).collect()).collect();
+        Self { sigma, middle: Some(middle), df, is_normal: false }
+    }
+
+    pub fn distribution(&self) -> Distribution {
+        if self.is_normal { Distribution::Normal } else { Distribution::T(self.df as f64) }
     }
 
     /// middle × u.
@@ -193,8 +216,9 @@ impl Covariance {
 impl Model {
     /// The columns of Q, over the rows used.
     pub fn whitened(&self) -> Vec<Vec<f64>> {
-        let mut columns = vec![Vec::with_capacity(self.fit.n); self.fit.rank()];
-        self.fit.for_each_whitened(&self.design.matrix, |_, block| {
+        let (fit, matrix, _) = self.working();
+        let mut columns = vec![Vec::with_capacity(fit.n); fit.rank()];
+        fit.for_each_whitened(matrix, |_, block| {
             columns.iter_mut().zip(block).for_each(|(column, part)| column.extend_from_slice(part));
         });
         columns

@@ -33,9 +33,7 @@ impl Inference<'_> {
 
     /// The values on either side of a case between which its slope is taken.
     pub fn slope_span(&self, case: &Case, input: usize) -> [f64; 2] {
-        let ((low, high), x) = (self.model.inputs()[input].range, case[input]);
-        // A log or a root bends on the scale of x itself.
-        let step = 1e-4 * if low > 0.0 && x > 0.0 { x.min(high - low) } else { high - low };
+        let (x, step) = (case[input], self.model.inputs()[input].nudge(case[input]));
         [x - step, x + step]
     }
 

@@ -1,6 +1,6 @@
 //! Standard errors, tests and intervals under one covariance and one confidence level.
 
-use super::{Case, Covariance, Errors, Model};
+use super::{Case, Covariance, Errors, Estimator, Model};
 use crate::numeric::{Applies, Distribution, Tail, because, dot, finite, norm};
 use nalgebra::{DMatrix, DVector};
 
@@ -76,10 +76,8 @@ pub(super) fn orthonormal(hypotheses: impl IntoIterator<Item = (Vec<f64>, f64)>)
 impl<'a> Inference<'a> {
     pub fn new(model: &'a Model, errors: &Errors, level: f64, order: Option<&[usize]>) -> Self {
         let covariance = Covariance::new(model, errors, order);
-        let critical = covariance
-            .as_ref()
-            .ok()
-            .map(|covariance| Distribution::T(covariance.df as f64).critical((1.0 - level) / 2.0));
+        let critical =
+            covariance.as_ref().ok().map(|covariance| covariance.distribution().critical((1.0 - level) / 2.0));
         Self { model, errors: errors.clone(), covariance, level, critical }
     }
 
@@ -88,7 +86,12 @@ impl<'a> Inference<'a> {
     }
 
     pub fn distribution(&self) -> Distribution {
-        Distribution::T(self.covariance.as_ref().map_or(1, |covariance| covariance.df) as f64)
+        self.covariance.as_ref().map_or(Distribution::T(1.0), Covariance::distribution)
+    }
+
+    /// What an estimate over its standard error is called.
+    pub fn ratio_name(&self) -> &'static str {
+        if self.model.link().is_some() { "z" } else { "t" }
     }
 
     /// The covariance, if tests may rest on it.
@@ -101,7 +104,12 @@ impl<'a> Inference<'a> {
     /// For a combination of the coefficients whose whitened coordinates are `u`.
     pub fn estimate(&self, value: f64, u: &[f64]) -> Estimate {
         let se = self.covariance.as_ref().ok().and_then(|covariance| finite(covariance.error_of(u)));
-        Estimate::new(value, se, self.distribution(), self.critical)
+        let estimate = Estimate::new(value, se, self.distribution(), self.critical);
+        if self.model.method.estimator == Estimator::Bayesian {
+            Estimate { t: None, p: None, ..estimate }
+        } else {
+            estimate
+        }
     }
 
     pub fn coefficient(&self, coefficient: usize) -> Option<Estimate> {
@@ -113,12 +121,15 @@ impl<'a> Inference<'a> {
         finite(self.covariance.as_ref().ok()?.between(self.model.fit.weights_of(j)?, self.model.fit.weights_of(k)?))
     }
 
-    /// F = d′V⁻¹d / q for q independent hypotheses, each given as its whitened row and its gap d.
+    /// F = d′V⁻¹d / q for q independent hypotheses, each given as its whitened row and its gap d; or χ² = d′V⁻¹d.
     pub fn wald(&self, hypotheses: Vec<(Vec<f64>, f64)>) -> Applies<Test> {
         let covariance = self.testable()?;
         let (rows, q) = (hypotheses.len(), hypotheses.len() as f64);
         if rows == 0 {
             return because("There is no coefficient to test.");
+        }
+        if self.model.method.estimator == Estimator::Bayesian {
+            return because("A posterior gives probabilities of coefficients, and no tests.");
         }
         let basis = orthonormal(hypotheses);
         let mut gaps = DVector::from_iterator(rows, basis.iter().map(|(_, gap)| gap / covariance.sigma));
@@ -138,7 +149,10 @@ impl<'a> Inference<'a> {
                 }
             }
         }
-        Ok(Test::upper(gaps.norm_squared() / q, Distribution::F(q, covariance.df as f64)))
+        Ok(match covariance.is_normal {
+            true => Test::upper(gaps.norm_squared(), Distribution::ChiSquared(q)),
+            false => Test::upper(gaps.norm_squared() / q, Distribution::F(q, covariance.df as f64)),
+        })
     }
 
     /// That all these coefficients are 0.
@@ -154,7 +168,8 @@ impl<'a> Inference<'a> {
         let covariance = self.testable()?;
         let anova = self.model.fit.anova();
         match anova.f {
-            Some(test) if covariance.is_classical() => Ok(test),
+            Some(test) if covariance.is_classical() && self.model.is_least_squares() => Ok(test),
+            _ if self.model.method.curve.is_some() => because("A curve has no slopes to test together."),
             _ => self.all_zero(self.model.slopes()),
         }
     }
@@ -163,15 +178,22 @@ impl<'a> Inference<'a> {
     pub fn predict(&self, cases: &[Case]) -> Vec<Option<Prediction>> {
         let fit = &self.model.fit;
         let mut predictions = vec![None; cases.len()];
-        let Ok(matrix) = self.model.encode(cases) else { return predictions };
-        for ((&row, value), whitened) in matrix.rows.iter().zip(fit.values(&matrix)).zip(fit.whiten(&matrix)) {
+        let Some((values, matrix)) = self.model.encode(cases) else { return predictions };
+        let spread = self.testable().ok().filter(|_| self.model.has_one_spread()).map(|covariance| covariance.sigma);
+        for ((&row, value), mut whitened) in matrix.rows.iter().zip(values).zip(fit.whiten(&matrix)) {
             if value.is_finite() && (fit.redundant.is_empty() || fit.can_estimate(&matrix.row(row))) {
-                let mean = self.estimate(value, &whitened);
-                let margin =
-                    self.testable().ok().and_then(|covariance| Some(self.critical? * mean.se?.hypot(covariance.sigma)));
+                let (mut mean, leverage) = (self.estimate(value, &whitened), dot(&whitened, &whitened));
+                let margin = spread.and_then(|spread| Some(self.critical? * mean.se?.hypot(spread)));
                 let case = margin.map(|margin| (value - margin, value + margin));
-                predictions[row as usize] =
-                    Some(Prediction { mean, case, leverage: dot(&whitened, &whitened), whitened });
+                // The interval is made for the index, so that it stays between 0 and 1.
+                if let Some(link) = self.model.link() {
+                    let (density, to) = (link.density(value), |index| link.probability(index));
+                    whitened.iter_mut().for_each(|u| *u *= density);
+                    let (se, interval) =
+                        (mean.se.map(|se| se * density), mean.interval.map(|(low, high)| (to(low), to(high))));
+                    mean = Estimate { value: to(value), se, t: None, p: None, interval };
+                }
+                predictions[row as usize] = Some(Prediction { mean, case, leverage, whitened });
             }
         }
         predictions
@@ -191,7 +213,7 @@ impl Model {
             fit if fit.df() == 0 => {
                 because("There are as many coefficients as rows, so there are no residuals to study.")
             }
-            fit if !fit.is_exact() => Ok(()),
+            fit if !fit.is_exact() || self.link().is_some() => Ok(()),
             fit if fit.response_spread == 0.0 => because(format!(
                 "{} is the same in every row, so there is no variation to explain and tests do not apply.",
                 self.design.response.name

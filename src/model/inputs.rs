@@ -2,7 +2,7 @@
 
 use super::Model;
 use crate::data::{Column, Table};
-use crate::formula::{Evaluator, Expr, Matrix, Mistake};
+use crate::formula::{Evaluator, Expr, Matrix};
 use crate::numeric::sample;
 
 /// A value for each of the model's inputs.
@@ -30,6 +30,10 @@ impl Input {
         let summary = used.summary();
         let mut input =
             Self { expr: expr.clone(), groups: None, typical: summary.mean, range: (summary.min, summary.max), column };
+        if model.method.counts.is_some() {
+            input.typical =
+                used.iter().enumerate().map(|(i, x)| x * model.count(i)).sum::<f64>() / model.cases() as f64;
+        }
         let is_dummy = input.range == (0.0, 1.0) && used.iter().all(|x| x.fract() == 0.0);
         if input.column.is_category() || is_dummy || model.design.groups_by(expr) {
             let sorted = sample::sorted(used.iter().copied().filter(|x| x.is_finite()).collect());
@@ -38,6 +42,12 @@ impl Input {
             input.groups = Some(groups().map(|group| group[0]).collect());
         }
         Some(input)
+    }
+
+    /// The step for a slope at x. A log or a root bends on the scale of x itself.
+    pub fn nudge(&self, x: f64) -> f64 {
+        let (low, high) = self.range;
+        1e-4 * if low > 0.0 && x > 0.0 { x.min(high - low) } else { high - low }
     }
 
     pub fn name(&self) -> &str {
@@ -69,13 +79,28 @@ impl Model {
 
     /// A case's value in the column of each coefficient.
     pub fn design_row(&self, case: &Case) -> Option<Vec<f64>> {
-        let matrix = self.encode(std::slice::from_ref(case)).ok().filter(|matrix| !matrix.rows.is_empty())?;
+        let (_, matrix) = self.encode(std::slice::from_ref(case)).filter(|(_, matrix)| !matrix.rows.is_empty())?;
         Some(self.fit.intercept.then_some(1.0).into_iter().chain(matrix.row(0)).collect())
     }
 
-    pub(super) fn encode(&self, cases: &[Case]) -> Result<Matrix, Mistake> {
+    /// How fast a case's prediction moves with each coefficient.
+    pub fn gradient(&self, case: &Case) -> Option<Vec<f64>> {
+        let row = self.design_row(case)?;
+        let index = row.iter().zip(&self.fit.estimates).map(|(x, b)| x * b.unwrap_or(0.0)).sum();
+        Some(row.iter().map(|x| x * self.link().map_or(1.0, |link| link.density(index))).collect())
+    }
+
+    /// For a table of the inputs: Xb, or the curve's value, in each row that can be encoded; and those rows' columns.
+    pub(super) fn evaluate(&self, inputs: &Table) -> Option<(Vec<f64>, Matrix)> {
+        match &self.method.curve {
+            Some(curve) => curve(inputs),
+            None => self.design.encode(inputs).ok().map(|matrix| (self.fit.values(&matrix), matrix)),
+        }
+    }
+
+    pub(super) fn encode(&self, cases: &[Case]) -> Option<(Vec<f64>, Matrix)> {
         let column =
             |(at, input): (usize, &Input)| input.column.with(cases.iter().map(|case| case[at]).collect::<Vec<_>>());
-        self.design.encode(&Table::with_rows(self.inputs().iter().enumerate().map(column).collect(), cases.len()), true)
+        self.evaluate(&Table::with_rows(self.inputs().iter().enumerate().map(column).collect(), cases.len()))
     }
 }

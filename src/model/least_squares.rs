@@ -26,6 +26,10 @@ pub struct Redundancy {
 #[derive(Clone, Debug)]
 pub struct Fit {
     pub n: usize,
+    /// What the degrees of freedom are counted from: the rows, each as often as its frequency.
+    pub cases: usize,
+    /// Σ log w, which weights add to the likelihood.
+    pub log_weight: f64,
     pub intercept: bool,
     /// The intercept, if any, then one for each column; none for a redundant one.
     pub estimates: Vec<Option<f64>>,
@@ -114,7 +118,18 @@ impl Fit {
         inflated || (self.residual_length > 0.0 && self.residual_length < 1e-6 * self.response_spread)
     }
 
-    async fn solve<T: Real>(x: &Matrix, intercept: bool, y: &Product) -> Applies<Self> {
+    /// Short columns of length 1 with the same correlations as the columns of `x` and then `y`; and √Σ(y − ȳ)².
+    /// A column that does not vary is 0.
+    pub async fn compress(x: &Matrix, y: &Product) -> Applies<(Vec<Vec<f64>>, f64)> {
+        let Reduction { triangle, moments, .. } = Self::reduce::<f64>(x, true, y).await?;
+        let unit = |(column, &(spread, _)): (&Vec<f64>, &(f64, f64))| {
+            let scale = if spread > 0.0 { 1.0 / norm(&column[1..]) } else { 0.0 };
+            column[1..].iter().map(|cell| cell * scale).collect()
+        };
+        Ok((triangle.columns.iter().zip(&moments).skip(1).map(unit).collect(), moments[moments.len() - 1].0))
+    }
+
+    async fn reduce<T: Real>(x: &Matrix, intercept: bool, y: &Product) -> Applies<Reduction<T>> {
         // A constant column always comes first. Without an intercept it only serves to undo the shifts afterwards.
         let constant = Product::default();
         let columns: Vec<&Product> = [&constant].into_iter().chain(&x.columns).chain([y]).collect();
@@ -133,7 +148,11 @@ impl Fit {
                 pause("Fitting", step * BLOCK, x.rows.len()).await;
             }
         }
-        let fit = Reduction::new(triangle, frames, x.rows.len(), intercept).finish();
+        Ok(Reduction::new(triangle, frames, x.rows.len(), intercept))
+    }
+
+    async fn solve<T: Real>(x: &Matrix, intercept: bool, y: &Product) -> Applies<Self> {
+        let fit = Self::reduce::<T>(x, intercept, y).await?.finish();
         if fit.estimates.iter().flatten().any(|estimate| !estimate.is_finite()) {
             return because("The coefficients are too large to compute with. Change the units of the response.");
         }
@@ -146,7 +165,7 @@ impl Fit {
 
     /// Residual degrees of freedom.
     pub fn df(&self) -> usize {
-        self.n - self.rank()
+        self.cases - self.rank()
     }
 
     pub fn is_exact(&self) -> bool {
@@ -193,7 +212,7 @@ impl Fit {
 
     pub fn residuals(&self, x: &Matrix, y: &Product) -> Vec<f64> {
         match self {
-            _ if self.is_exact() => vec![0.0; self.n],
+            _ if self.is_exact() => vec![0.0; x.rows.len()],
             Self { precise: true, .. } => self.combine::<Precise>(x, &self.solution, Some(y), self.frames[self.rank()]),
             _ => self.combine::<f64>(x, &self.solution, Some(y), self.frames[self.rank()]),
         }
@@ -206,8 +225,49 @@ impl Fit {
 
     /// Q × direction: each row's whitened coordinates, projected.
     pub fn along(&self, x: &Matrix, direction: &[f64]) -> Vec<f64> {
-        let multiple = |i: usize| (i..self.rank()).map(|k| self.inverse[k][i] * direction[k]).sum::<f64>().into();
-        self.combine::<f64>(x, &Vec::from_iter((0..self.rank()).map(multiple)), None, Frame { shift: 0.0, scale: 1.0 })
+        let multiples = (0..self.rank()).map(|i| self.multiple(i, direction).into());
+        self.combine::<f64>(x, &Vec::from_iter(multiples), None, Frame { shift: 0.0, scale: 1.0 })
+    }
+
+    /// Entry i of R⁻¹ × direction.
+    fn multiple(&self, i: usize, direction: &[f64]) -> f64 {
+        (i..self.rank()).map(|k| self.inverse[k][i] * direction[k]).sum()
+    }
+
+    /// Moves the fitted values by Q × step.
+    pub fn shift(&mut self, step: &[f64]) {
+        for i in 0..self.rank() {
+            let change = self.multiple(i, step) * self.frames[self.rank()].scale;
+            (self.solution[i], self.effects[i]) = (self.solution[i] + change, self.effects[i] + step[i]);
+            let (estimate, change) = (&mut self.estimates[self.kept[i]], dot(&self.weights[i], step));
+            *estimate = estimate.map(|old| if (old + change).abs() < 1e-11 * old.abs() { 0.0 } else { old + change });
+        }
+    }
+
+    /// This fit, of changed columns with the constant among them, as one of the columns of `plain`.
+    pub fn standing_for(&self, plain: &Self) -> Self {
+        let Self { n, intercept, response_spread, response_mean, .. } = *plain;
+        let (redundant, spreads, means) = (plain.redundant.clone(), plain.spreads.clone(), plain.means.clone());
+        Self {
+            n,
+            intercept,
+            spans_constant: intercept,
+            redundant,
+            response_spread,
+            response_mean,
+            spreads,
+            means,
+            ..self.clone()
+        }
+    }
+
+    /// |u|² for each row of `x`.
+    pub fn leverage(&self, x: &Matrix) -> Vec<f64> {
+        let mut leverage = vec![0.0; x.rows.len()];
+        self.for_each_whitened(x, |start, block| {
+            block.iter().for_each(|column| leverage[start..].iter_mut().zip(column).for_each(|(h, u)| *h += u * u));
+        });
+        leverage.iter().map(|&h| if (h - 1.0).abs() < 1e-10 { 1.0 } else { h }).collect()
     }
 
     /// Calls `visit` with each block's first position among the rows, and its whitened columns.
@@ -363,6 +423,8 @@ impl<T: Real> Reduction<T> {
         let spans_constant = self.intercept || self.project(response + 1).1 <= 1e-9 * (self.n as f64).sqrt();
         Fit {
             n: self.n,
+            cases: self.n,
+            log_weight: 0.0,
             intercept: self.intercept,
             estimates,
             redundant,

@@ -3,9 +3,11 @@
 mod bootstrap;
 mod covariance;
 mod effects;
+mod estimator;
 mod inference;
 mod inputs;
 mod least_squares;
+mod method;
 mod restriction;
 mod second;
 mod summary;
@@ -13,9 +15,11 @@ mod summary;
 pub use bootstrap::{Resampled, bootstrap, permute};
 pub use covariance::{Covariance, Errors};
 pub use effects::{Turn, varied};
+pub use estimator::Estimator;
 pub use inference::{Estimate, Inference, Prediction, Test};
 pub use inputs::{Case, Input};
 pub use least_squares::{Effort, Fit, Redundancy};
+pub use method::{Link, Method, Working};
 pub use restriction::{Restriction, Restrictions};
 pub use summary::{Anova, Coefficient, Goodness};
 
@@ -30,6 +34,7 @@ pub struct Model {
     pub fit: Fit,
     /// One for each row used.
     pub residuals: Vec<f64>,
+    pub method: Method,
     leverage: OnceCell<Vec<f64>>,
     inputs: OnceCell<Vec<Input>>,
 }
@@ -41,12 +46,21 @@ impl Model {
     }
 
     pub async fn of(formula: &Formula, table: &Table, rows: Rows, effort: Effort) -> Result<Self, Mistake> {
+        if formula.instruments.is_some() {
+            return Err(Mistake::new("What follows | is a list of instruments, which least squares does not use."));
+        }
         let design = Design::new(formula, table, rows)?;
         let response = design.response.values.clone().into();
         let fit = Fit::new(&design.matrix, design.formula.intercept, &response, effort).await;
         let fit = fit.map_err(|because| Mistake::new(because.0))?;
         let residuals = fit.residuals(&design.matrix, &response);
-        Ok(Self { table: table.clone(), design, fit, residuals, leverage: OnceCell::new(), inputs: OnceCell::new() })
+        let (method, leverage, inputs) = Default::default();
+        Ok(Self { table: table.clone(), design, fit, residuals, method, leverage, inputs })
+    }
+
+    /// Forgets what was worked out from an earlier fit.
+    pub(crate) fn refreshed(self) -> Self {
+        Self { leverage: OnceCell::new(), ..self }
     }
 
     /// Positions in the table of the rows used.
@@ -76,23 +90,16 @@ impl Model {
 
     /// The model's value for every row that has its predictors, whether or not it has a response.
     pub fn predicted(&self) -> Values {
-        match self.design.encode(&self.table, false) {
-            Ok(matrix) => Values::scattered(self.table.rows(), &matrix.rows, self.fit.values(&matrix)),
-            Err(_) => self.spread(self.fitted()),
-        }
+        let inputs =
+            Table { columns: self.inputs().iter().map(|input| input.column.clone()).collect(), ..self.table.clone() };
+        let Some((index, matrix)) = self.evaluate(&inputs) else { return self.spread(self.fitted()) };
+        let values = index.into_iter().map(|index| self.link().map_or(index, |link| link.probability(index)));
+        Values::scattered(self.table.rows(), &matrix.rows, values.collect())
     }
 
     /// hᵢ = xᵢ′(X′X)⁻¹xᵢ for each row used.
     pub fn leverage(&self) -> &[f64] {
-        self.leverage.get_or_init(|| {
-            let mut leverage = Vec::with_capacity(self.fit.n);
-            self.fit.for_each_whitened(&self.design.matrix, |_, block| {
-                let start = leverage.len();
-                leverage.resize(start + block.first().map_or(0, Vec::len), 0.0);
-                block.iter().for_each(|column| leverage[start..].iter_mut().zip(column).for_each(|(h, u)| *h += u * u));
-            });
-            leverage.iter().map(|&h| if h > 1.0 - 1e-10 { 1.0 } else { h }).collect()
-        })
+        self.leverage.get_or_init(|| self.fit.leverage(&self.design.matrix))
     }
 
     /// A table row's value in the column of each coefficient.

@@ -14,7 +14,7 @@ pub struct Anova {
     pub f: Option<Test>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Goodness {
     /// Uncentred if there is no intercept.
     pub r_squared: Option<f64>,
@@ -62,10 +62,10 @@ impl Fit {
     }
 
     pub fn goodness(&self) -> Goodness {
-        let (n, r_squared) = (self.n as f64, self.r_squared());
+        let (n, r_squared) = (self.cases as f64, self.r_squared());
         let adjust = |r_squared: f64| 1.0 - (1.0 - r_squared) * (n - f64::from(self.intercept)) / self.df() as f64;
         // R's: the full normal likelihood, counting the error variance as a parameter.
-        let deviance = n * (TAU.ln() + 2.0 * self.residual_length.ln() - n.ln() + 1.0);
+        let deviance = n * (TAU.ln() + 2.0 * self.residual_length.ln() - n.ln() + 1.0) - self.log_weight;
         let criterion = |penalty: f64| finite(deviance + penalty * (self.rank() + 1) as f64);
         Goodness {
             r_squared,
@@ -88,7 +88,7 @@ impl Inference<'_> {
     pub fn coefficients(&self) -> Vec<Coefficient> {
         let fit = &self.model.fit;
         let coefficient = |j: usize| {
-            let slope = fit.estimates[j].filter(|_| !fit.intercept || j > 0);
+            let slope = fit.estimates[j].filter(|_| (!fit.intercept || j > 0) && self.model.is_ordinary());
             Coefficient {
                 estimate: self.coefficient(j),
                 standardized: slope.and_then(|b| finite(b * fit.spreads[j] / fit.response_spread)),

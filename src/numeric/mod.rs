@@ -2,6 +2,7 @@
 
 pub mod display;
 mod distribution;
+pub mod lowess;
 pub mod pace;
 mod real;
 pub mod sample;

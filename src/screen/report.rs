@@ -1,12 +1,12 @@
 //! The Report tab, and the cards that a report is made of.
 
-use super::{Scene, Subject, by_hand, check, explore, fit, interpret, predict, test, why};
-use crate::document::{Change, Settings, key};
+use super::{Scene, Subject, explore, fit, why};
+use crate::document::{Change, Settings, Tab, key};
 use crate::export::{self, Export, Language};
 use crate::view::{Action, Block, Card, Control, Figure, Input, Of, What};
 
 /// Each section's id and title. The first three are in unless the user says otherwise.
-const SECTIONS: [(&str, &str); 9] = [
+const SECTIONS: [(&str, &str); 10] = [
     ("fit", "The fit"),
     ("words", "In words"),
     ("steps", "Each step"),
@@ -14,6 +14,7 @@ const SECTIONS: [(&str, &str); 9] = [
     ("check", "Checks"),
     ("test", "Tests"),
     ("predict", "Predictions"),
+    ("compare", "Comparison"),
     ("explore", "The variables"),
     ("code", "Code"),
 ];
@@ -117,7 +118,7 @@ pub async fn html(shown: &Scene<'_>) -> String {
     let (subject, settings) = (scene.subject, scene.settings());
     let mut data = vec![
         Block::Text(format!("{}: {}.", super::sidebar::title(subject), super::sidebar::size(subject, Some(scene)))),
-        Block::Code(scene.model.design.formula.to_string()),
+        Block::Code(scene.model.formula()),
     ];
     data.extend(subject.document.example().map(|example| Block::Aside(format!("Source: {}", example.source))));
     data.extend(subject.import.notes.iter().map(|note| Block::Aside(note.text.clone())));
@@ -128,19 +129,22 @@ pub async fn html(shown: &Scene<'_>) -> String {
             .map(Block::Text),
     );
     let mut sections = vec![("The data", "", vec![Card::new("", "", data).wide()])];
+    let tab = |tab: Tab| super::cards(scene, tab);
     for (id, title) in picked(settings) {
         let cards = match id {
-            "fit" => fit::laid_out(scene, fit::cards(scene, None))
-                .into_iter()
-                .map(|card| if card.id == "result" { card.wide() } else { card })
-                .chain([Card::new("", "", fit::findings(scene).await).wide()])
-                .collect(),
-            "words" => interpret::cards(scene).await,
+            "fit" => {
+                let findings = if scene.model.is_ordinary() { fit::findings(scene).await } else { Vec::new() };
+                let cards =
+                    tab(Tab::Fit).await.into_iter().map(|card| if card.id == "result" { card.wide() } else { card });
+                cards.chain([Card::new("", "", findings).wide()]).collect()
+            }
+            "words" => tab(Tab::Interpret).await,
             "steps" => steps(scene).await,
-            "hand" => by_hand::cards(scene),
-            "check" => check::cards(scene).await,
-            "test" => test::cards(scene).await.into_iter().filter(|card| card.id != "calculator").collect(),
-            "predict" => predict::cards(scene),
+            "hand" => tab(Tab::Hand).await,
+            "check" => tab(Tab::Check).await,
+            "test" => tab(Tab::Test).await.into_iter().filter(|card| card.id != "calculator").collect(),
+            "predict" => tab(Tab::Predict).await,
+            "compare" => tab(Tab::Compare).await.into_iter().skip(1).collect(),
             "explore" => explore::cards(subject).await.unwrap_or_default(),
             _ => vec![Card::new("", "", vec![Block::Code(code(scene, language(settings)))]).wide()],
         };

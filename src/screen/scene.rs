@@ -1,10 +1,12 @@
 //! What every tab starts from: the data, and the model fitted to it.
 
+use super::ledger::Ledger;
 use crate::data::{Column, Kind, RowId, Table};
 use crate::document::{Change, Document, Edit, Settings, key};
-use crate::formula::{Cause, Expr, Mistake, Rows, parse};
+use crate::estimate::{Prior, Recipe, estimate};
+use crate::formula::{Cause, Expr, Mistake, Rows, parse, quoted};
 use crate::import::Import;
-use crate::model::{Effort, Errors, Inference, Model};
+use crate::model::{Effort, Errors, Estimator, Inference, Model};
 use crate::numeric::{display, sample};
 use crate::plot::{Axis, Ink, Mark, Plot, Points, Stroke};
 use crate::view::{Action, Block, Cell};
@@ -92,7 +94,89 @@ impl<'a> Subject<'a> {
         Ok(rows)
     }
 
+    /// A filter that leaves only rows which all these models use.
+    pub fn filter_like(self, models: &[&Model]) -> String {
+        let typed = self.settings().get(key::FILTER).trim();
+        let mut conditions = Vec::from_iter((!typed.is_empty()).then(|| format!("({typed})")));
+        for design in models.iter().map(|model| &model.design) {
+            for dropped in &design.dropped {
+                conditions.extend(
+                    match &dropped.cause {
+                        Cause::Missing(name) => Some(format!("!is.na({})", quoted(name))),
+                        Cause::Weightless(name) => Some(format!("{} > 0", quoted(name))),
+                        // Nought times an infinite value is missing.
+                        Cause::Undefined(text) | Cause::NoEarlierRow(text) => parse(text).ok().map(|expr| {
+                            let expr = if let Some(("poly", inner)) = expr.as_call() { inner } else { &expr };
+                            format!("!is.na(0 * as.numeric({expr}))")
+                        }),
+                        Cause::Filter | Cause::Excluded => None,
+                    }
+                    .filter(|condition| !conditions.contains(condition)),
+                );
+            }
+        }
+        conditions.join(" & ")
+    }
+
+    pub fn recipe(self) -> Result<Recipe<'a>, Problem> {
+        let (settings, estimator) = (self.settings(), self.document.estimator()?);
+        let mut recipe = Recipe {
+            estimator,
+            weights: settings.get(key::WEIGHTS),
+            freq: settings.get(key::FREQ),
+            start: settings.get(key::START),
+            ..Recipe::default()
+        };
+        match estimator {
+            Estimator::Quantile(_) => {
+                (recipe.seed, recipe.draws) =
+                    (settings.seed()?, settings.whole(key::DRAWS, "The number of resamples", 1000, 20..=100_000)?)
+            }
+            Estimator::Prais => recipe.periods = self.periods()?,
+            Estimator::Bayesian => {
+                for name in settings
+                    .iter()
+                    .filter_map(|(key, _)| key.strip_prefix(key::PRIOR_MEAN).or(key.strip_prefix(key::PRIOR_SD)))
+                {
+                    let read = |prefix: &str| {
+                        settings
+                            .number(&format!("{prefix}{name}"), &format!("The prior of {name}"), f64::NAN)
+                            .map(crate::numeric::finite)
+                    };
+                    recipe.priors.push(Prior {
+                        name: name.into(),
+                        mean: read(key::PRIOR_MEAN)?,
+                        sd: read(key::PRIOR_SD)?,
+                    });
+                }
+            }
+            _ => {}
+        }
+        Ok(recipe)
+    }
+
+    /// Each row's place in time among those that pass the filter, so that a row left out is a gap.
+    fn periods(self) -> Result<Option<Vec<u32>>, Problem> {
+        let (Some(time), rows) = (self.document.time(), self.filtered()?.used) else { return Ok(None) };
+        let times = self
+            .table
+            .column(time)
+            .map_or_else(|| rows.iter().map(|&row| row.into()).collect(), |column| column.values.at(&rows));
+        let mut periods = vec![0; self.table.rows()];
+        sample::order(times).into_iter().zip(0..).for_each(|(at, period)| periods[rows[at] as usize] = period);
+        Ok(Some(periods))
+    }
+
+    /// By the document's estimator.
     pub async fn fit(self, formula: &str, effort: Effort) -> Result<Model, Problem> {
+        if self.document.is_ordinary() {
+            return self.least_squares(formula, effort).await;
+        }
+        let model = estimate(formula, self.table, self.rows()?, &self.recipe()?, effort).await;
+        model.map_err(|mistake| Problem::in_text(mistake, formula, Change::Model))
+    }
+
+    pub async fn least_squares(self, formula: &str, effort: Effort) -> Result<Model, Problem> {
         Model::new(formula, self.table, self.rows()?, effort)
             .await
             .map_err(|mistake| Problem::in_text(mistake, formula, Change::Model))
@@ -164,6 +248,7 @@ pub struct Scene<'a> {
     pub inference: Inference<'a>,
     /// Positions among the rows used, in time order, if one was declared.
     pub time_order: Option<Vec<usize>>,
+    pub ledger: Ledger,
 }
 
 impl<'a> Scene<'a> {
@@ -179,7 +264,19 @@ impl<'a> Scene<'a> {
         };
         let inference =
             Inference::new(model, &subject.settings().errors()?, subject.settings().level()?, time_order.as_deref());
-        Ok(Self { subject, model, inference, time_order })
+        if inference.errors != Errors::Classical && !model.method.estimator.has_sandwich() {
+            let message = format!(
+                "“{}” has standard errors of its own, or none, and cannot use these: {}.",
+                model.method.estimator.title(),
+                inference.errors.label()
+            );
+            return Err(Problem {
+                message,
+                place: None,
+                fix: Some(Action::new("Use its own", [Change::set(key::ERRORS, "")])),
+            });
+        }
+        Ok(Self { subject, model, inference, time_order, ledger: Ledger::default() })
     }
 
     pub fn settings(&self) -> &'a Settings {

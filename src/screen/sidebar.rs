@@ -68,11 +68,11 @@ impl Variable {
     pub fn toggled(&self, formula: &Formula) -> Option<String> {
         let name = &self.name;
         Some(match formula {
-            _ if formula.has_predictor(name) => formula.without(name).to_string(),
+            _ if formula.has_predictor(name) => formula.changed_to(formula.without(name)),
             _ if formula.has_response(name) => {
                 formula.with_response(formula.variables().first()?.names().first()?).with_predictor(name).to_string()
             }
-            _ => formula.with_predictor(name).to_string(),
+            _ => formula.changed_to(formula.with_predictor(name)),
         })
     }
 
@@ -80,7 +80,7 @@ impl Variable {
     pub fn menu(&self, formula: &Formula, interest: &str) -> Vec<(&'static str, Vec<(Action, bool)>)> {
         let (name, form, response) = (self.name.as_str(), formula.form(&self.name), formula.has_response(&self.name));
         let item =
-            |label: &str, formula: Formula, on: bool| (Action::new(label, [Change::Model(formula.to_string())]), on);
+            |label: &str, new: Formula, on: bool| (Action::new(label, [Change::Model(formula.changed_to(new))]), on);
         let switch = |label: &str, wanted: Form, on: bool| {
             item(label, formula.with_form(name, if on { &Form::Plain } else { &wanted }), on)
         };
@@ -174,7 +174,7 @@ pub fn filter_field(subject: Subject) -> Control {
     Control::setting(subject.settings(), "Only rows where", key::FILTER, example.unwrap_or_default(), Input::Code)
 }
 
-fn errors_controls(subject: Subject) -> Vec<Control> {
+pub fn errors_controls(subject: Subject) -> Vec<Control> {
     let chosen = subject.settings().errors().unwrap_or_default();
     let cluster = likely_clusters(subject);
     let mut kinds = vec![Errors::Classical, Errors::Robust(1), Errors::Robust(0), Errors::Robust(2), Errors::Robust(3)];
@@ -226,7 +226,9 @@ pub fn options(subject: Subject) -> Vec<Block> {
     more.drain(..usize::from(settings.tab() == Tab::Data));
     let open = settings.is_open("options") || !settings.get(key::FILTER).is_empty();
     let fold = Block::Fold("Filter and time order".into(), "options".into(), open.then(|| vec![Block::Controls(more)]));
-    vec![Block::Controls(errors_controls(subject).into_iter().chain([level]).collect()), fold]
+    let has_choice = subject.document.estimator().unwrap_or_default().has_sandwich();
+    let errors = Block::Controls(errors_controls(subject).into_iter().filter(|_| has_choice).chain([level]).collect());
+    super::estimators::blocks(subject).into_iter().chain([errors, fold]).collect()
 }
 
 /// Offers to take names that were typed into a new sheet's first row.

@@ -24,6 +24,8 @@ pub enum What {
     CaseSe, CaseInterval, Shortcut, Naive, Smeared,
     // Of a list of values, or of two.
     Count, Missing, Mean, Sd, Quartile, Correlation, Tally, Share,
+    // One that its own card derives, by its name.
+    Entry,
 }
 
 /// What it is a number of.
@@ -49,6 +51,10 @@ pub enum Within {
     Group(usize),
     /// The response, or the column of a coefficient, on the columns of these coefficients.
     Regression(Option<usize>, Vec<usize>),
+    /// The regression on changed columns that an estimator ends in.
+    Working,
+    /// The first stage of an instrumented predictor.
+    FirstStage(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +66,7 @@ pub struct Figure {
     /// Numbers that the document does not hold, such as the case that a prediction is for.
     pub given: Vec<f64>,
     pub within: Vec<Within>,
+    pub name: String,
 }
 
 impl From<What> for Figure {
@@ -74,7 +81,7 @@ impl What {
     }
 
     pub fn of(self, of: Of, at: usize) -> Figure {
-        Figure { what: self, of, at: (at, 0), given: Vec::new(), within: Vec::new() }
+        Figure { what: self, of, at: (at, 0), given: Vec::new(), within: Vec::new(), name: String::new() }
     }
 }
 

@@ -155,6 +155,31 @@ impl Grid {
         }
         grid
     }
+
+    /// Estimates with stars over standard errors in brackets, lined up on their decimal points all the same.
+    pub fn journal<H: Into<Cell>>(
+        name: &str,
+        head: impl IntoIterator<Item = H>,
+        rows: impl IntoIterator<Item = Row>,
+    ) -> Self {
+        let mut grid = Self::new(name, head, rows);
+        let tail = |cell: &Cell| match cell.figure {
+            Some(_) => {
+                cell.text.find('.').map_or(cell.text.len() - cell.text.trim_end_matches(['*', ')']).len(), |point| {
+                    cell.text[point..].chars().count()
+                })
+            }
+            None => 0,
+        };
+        for column in 1..grid.head.len() {
+            let longest =
+                grid.rows.iter().map(|row| tail(&row.cells[column])).filter(|&tail| tail < 12).max().unwrap_or(0);
+            grid.rows
+                .iter_mut()
+                .for_each(|row| row.cells[column].pad = "0".repeat(longest.saturating_sub(tail(&row.cells[column]))));
+        }
+        grid
+    }
 }
 
 impl From<Grid> for Block {

@@ -1,6 +1,6 @@
 //! Data that leaves nothing to test, on every tab.
 
-use crate::support::{Screen, estimates, fit, opened, read, set};
+use crate::support::{Screen, estimates, fit, linked, opened, read, set};
 use leastwise::document::Tab;
 use leastwise::model::Inference;
 
@@ -50,13 +50,12 @@ fn leverage_one_under_hc3_names_the_row() {
     Screen::of(set(&opened(), &[("model", "y ~ d"), ("se", "hc3")]), file).says("result", "row 4 has leverage 1");
 }
 
-#[test]
-fn no_tab_panics_or_shows_what_is_not_a_number() {
+fn awkward_files() -> [String; 11] {
     let rows = |row: &dyn Fn(usize) -> String, count: usize| {
         format!("y,x,z,g\n{}", (0..count).map(|i| row(i) + "\n").collect::<String>())
     };
     let wobble = |i: usize| (i * i * 7 % 11) as f64 + 1.0;
-    let files = [
+    [
         rows(&|_| "1,2,3,a".into(), 1),
         rows(&|i| format!("{},{i},{},a", i * i, 5 - i), 2),
         rows(&|i| format!("{},{i},{},{}", wobble(i), i * i, ["a", "b"][i % 2]), 3),
@@ -68,7 +67,72 @@ fn no_tab_panics_or_shows_what_is_not_a_number() {
         rows(&|i| format!("{}e200,{i}e-200,{}e150,{}", wobble(i), wobble(i + 3), ["a", "b", ""][i % 3]), 15),
         rows(&|i| format!("{}e-200,{},,a", wobble(i), 1.7e12 + i as f64), 15),
         rows(&|i| format!("{},2021-03-{:02},{},{}", wobble(i), i + 1, wobble(i + 1), ["a", "b", "c"][i % 3]), 15),
+    ]
+}
+
+#[track_caller]
+fn assert_sound(document: leastwise::document::Document, file: &str) {
+    let (link, screen) = (document.link(), Screen::of(document, file));
+    assert!(screen.0.cards.is_some() || screen.0.problem.is_some());
+    let text = screen.text("") + &screen.0.problem.clone().unwrap_or_default().message;
+    assert_eq!(
+        text.split(|c: char| !c.is_alphabetic()).find(|word| ["NaN", "inf"].contains(word)),
+        None,
+        "{link}\n{file}\n{text}"
+    );
+    crate::plots::draw_all(&screen);
+}
+
+#[test]
+fn nor_does_any_estimator_or_comparison() {
+    let estimators = [
+        "weights=z",
+        "freq=z",
+        "estimator=percentage",
+        "estimator=fgls",
+        "estimator=prais&time=(rows)",
+        "estimator=logit",
+        "estimator=probit&se=hc3",
+        "estimator=lad&draws=20",
+        "estimator=lowess",
+        "estimator=bayes",
     ];
+    let own = [
+        "y ~ x | z",
+        "y ~ x | z + g&se=hc1",
+        "y ~ a * x^b&estimator=nls&start=a=1,b=1",
+        "y ~ a&estimator=nls&start=a=0",
+    ];
+    let mut links: Vec<String> = own.map(String::from).into();
+    for model in ["y ~ x", "y ~ 1", "y ~ 0 + x + z", "I(y > 3) ~ x + g"] {
+        links.extend(estimators.map(|estimator| format!("{model}&{estimator}")));
+    }
+    for file in awkward_files() {
+        for (link, tab) in links.iter().flat_map(|link| Tab::ALL.map(|tab| (link, tab))) {
+            assert_sound(
+                linked(&format!("model={link}&tab={}&test=b1=1&open=rows,anova&pin.1=y ~ z", tab.id())),
+                &file,
+            );
+        }
+        for model in ["y ~ x", "y ~ 1", "log(y) ~ x * g + z", "y ~ x&estimator=lad&draws=20"] {
+            for part in [
+                "select&step=end",
+                "select&search=backward&criterion=bic",
+                "subsets&pool=all",
+                "validate",
+                "validate&scheme=loo",
+                "validate&scheme=last",
+                "curves",
+            ] {
+                assert_sound(linked(&format!("model={model}&tab=compare&part={part}&pin.1=y ~ z")), &file);
+            }
+        }
+    }
+}
+
+#[test]
+fn no_tab_panics_or_shows_what_is_not_a_number() {
+    let files = awkward_files();
     let models = [
         "y ~ x",
         "y ~ 1",
@@ -113,12 +177,7 @@ fn no_tab_panics_or_shows_what_is_not_a_number() {
         for (view, tab) in views.into_iter().flat_map(|view| Tab::ALL.map(|tab| (view, tab))) {
             let document =
                 set(&set(&opened(), view), &[("model", model), ("tab", &tab.id()), ("open", FOLDS), ("draws", "100")]);
-            let screen = Screen::of(document, file);
-            assert!(screen.0.cards.is_some() || screen.0.problem.is_some());
-            let text = screen.text("");
-            let odd = text.split(|c: char| !c.is_alphabetic()).find(|word| ["NaN", "inf"].contains(word));
-            assert_eq!(odd, None, "{model} on {tab:?} with {view:?}\n{file}\n{text}");
-            crate::plots::draw_all(&screen);
+            assert_sound(document, file);
         }
     }
 }

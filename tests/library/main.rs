@@ -1,7 +1,9 @@
 //! The library, through its public API. One binary, so that it links once.
 
+mod comparing;
 mod degenerate;
 mod documents;
+mod estimators;
 mod exports;
 mod findings;
 mod formulas;

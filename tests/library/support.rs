@@ -15,6 +15,29 @@ use std::sync::LazyLock;
 pub static R: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(include_str!("../reference/expected.json")).unwrap());
 
+/// See tests/reference/estimators.R.
+pub static ESTIMATORS: LazyLock<Value> =
+    LazyLock::new(|| serde_json::from_str(include_str!("../reference/estimators.json")).unwrap());
+
+/// The document of a link's query; with no `data`, on an opened file.
+pub fn linked(query: &str) -> Document {
+    leastwise::document::Link::parse(&format!("#/analyze?{query}")).document(&opened()).unwrap()
+}
+
+pub fn report(query: &str, file: &str) -> Value {
+    let request = Request {
+        document: linked(query),
+        ask: leastwise::engine::Ask::Export(leastwise::view::Export::Report),
+        ..Request::default()
+    };
+    let Reply::File { bytes, .. } = finish(Engine::new(file.as_bytes().to_vec()).answer(&request)) else {
+        panic!("no report for {query}")
+    };
+    let report: Value = serde_json::from_slice(&bytes).unwrap();
+    assert!(!report["model"].is_null(), "{query}: {:?}", Screen::linked(query, file).0.problem);
+    report
+}
+
 pub fn example(id: &str) -> Document {
     Document::of(Source::Example(id.into()))
 }
@@ -93,6 +116,10 @@ impl Screen {
             Reply::Page(page) => Self(*page),
             other => panic!("no page: {other:?}"),
         }
+    }
+
+    pub fn linked(query: &str, file: &str) -> Self {
+        Self::of(linked(query), file)
     }
 
     pub fn example(id: &str, settings: &[(&str, &str)]) -> Self {

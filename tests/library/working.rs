@@ -1,24 +1,24 @@
 //! Every shown number has a derivation, and every derivation comes to its number.
 
 use crate::support::{Screen, assert_close, example, example_table, figures, set};
-use leastwise::document::{Document, Settings, Tab};
+use leastwise::document::{Change, Document, Settings, Tab};
 use leastwise::import::Import;
 use leastwise::model::Effort;
 use leastwise::numeric::pace::finish;
 use leastwise::screen::{Subject, solve, why};
-use leastwise::view::{Block, Figure, Of, What};
+use leastwise::view::{Block, Figure, Of, What, Within};
 use leastwise::working::Derivation;
 use std::rc::Rc;
 
-const FOLDS: &str = "rows,reset,squares,pagan,white,godfrey,serial,bootstrap,restricted,correlations";
+const FOLDS: &str = "rows,reset,squares,pagan,white,godfrey,serial,bootstrap,restricted,correlations,anova";
 /// These are themselves working, or only repeat what was typed.
-const PLAIN_TABLES: [&str; 7] =
-    ["Worksheet", "Matrix X", "Matrix y", "Matrix X′X", "Matrix X′y", "Matrix (X′X)⁻¹", "Levels"];
+const PLAIN_TABLES: [&str; 8] =
+    ["Iterations", "Worksheet", "Matrix X", "Matrix y", "Matrix X′X", "Matrix X′y", "Matrix (X′X)⁻¹", "Levels"];
 
 /// Each number on a screen, with its figure if it has one.
 fn shown(screen: &Screen) -> Vec<(String, Option<Figure>)> {
     let is_number = |text: &str| {
-        !figures(&text.replace('%', "")).is_empty()
+        !figures(&text.replace(['%', '*'], "")).is_empty()
             && !text.replace(" to ", "").contains(|c: char| c.is_alphabetic() && !"eE".contains(c))
     };
     let of_block = |block: &Block| match block {
@@ -46,8 +46,10 @@ fn shown(screen: &Screen) -> Vec<(String, Option<Figure>)> {
 }
 
 /// Those that are counted, read from the data or found by a search, and so end in no formula.
-fn is_found(figure: &Figure) -> bool {
+fn is_found(figure: &Figure, is_curve: bool) -> bool {
     matches!(figure.what, What::Predictors | What::TermDf | What::Datum | What::Count | What::Tally)
+        || figure.name.starts_with("Observed")
+        || (matches!(figure.what, What::Estimate | What::Fitted) && is_curve)
         || matches!((figure.what, figure.of), (What::P, Of::Watson | Of::Shapiro))
 }
 
@@ -88,10 +90,15 @@ fn check(id: &str, settings: &[(&str, &str)]) -> Vec<What> {
         .into_iter()
         .chain(["excel", "r", "stata"].map(|layout| set(&document, &[("tab", "fit"), ("layout", layout)])));
     let mut waiting: Vec<(Figure, Vec<f64>, bool)> = Vec::new();
-    for (text, figure) in views.flat_map(|view: Document| shown(&Screen::of(view, ""))) {
+    for (text, figure, tab) in views.flat_map(|view: Document| {
+        shown(&Screen::of(view.clone(), "")).into_iter().map(move |(text, figure)| (text, figure, view.settings.tab()))
+    }) {
+        let figure = figure.map(|figure| {
+            if figure.what == What::Entry { figure.within(Within::Changed(vec![Change::tab(tab)])) } else { figure }
+        });
         waiting.push((
             figure.unwrap_or_else(|| panic!("{text} has no working in {id} with {settings:?}")),
-            figures(&text.replace('%', "")),
+            figures(&text.replace(['%', '*'], "")),
             true,
         ));
     }
@@ -106,6 +113,7 @@ fn check(id: &str, settings: &[(&str, &str)]) -> Vec<What> {
                     figure.of,
                     figure.within.first().map(std::mem::discriminant),
                     figure.within.len(),
+                    figure.name.get(..5),
                     is_rounded
                 )
             ))
@@ -118,7 +126,9 @@ fn check(id: &str, settings: &[(&str, &str)]) -> Vec<What> {
             .unwrap_or_else(|| panic!("{figure:?} has no derivation in {id} with {settings:?}"));
         assert_adds_up(&derivation);
         assert!(
-            !derivation.meaning.is_empty() && (derivation.steps.last().unwrap().formula.is_some() || is_found(&figure)),
+            !derivation.meaning.is_empty()
+                && (derivation.steps.last().unwrap().formula.is_some()
+                    || is_found(&figure, model.method.curve.is_some())),
             "{figure:?}"
         );
         for value in values {
@@ -183,6 +193,42 @@ fn logs_categories_and_missing_values() {
             ("was", "log1p(mpg) ~ 0 + factor(cyl) + log(wt) + I(hp^2) + qsec"),
         ],
     );
+}
+
+#[test]
+fn each_weighted_estimator() {
+    let cars = |more: &[(&str, &str)]| {
+        check("mtcars", &[&[("model", "mpg ~ wt * am"), ("test", "b1 = b2"), ("cases", "3, 1")], more].concat())
+    };
+    cars(&[("weights", "cyl")]);
+    cars(&[("freq", "carb"), ("se", "hc3")]);
+    cars(&[("estimator", "percentage"), ("se", "cluster:carb")]);
+    cars(&[("estimator", "fgls"), ("se", "hc1")]);
+    cars(&[("estimator", "prais"), ("time", "(rows)")]);
+}
+
+#[test]
+fn each_other_estimator() {
+    check("mtcars", &[("model", "mpg ~ wt + am | disp + drat + am"), ("test", "b1 = b2")]);
+    check("mtcars", &[("model", "vs ~ mpg + am"), ("estimator", "logit"), ("test", "b1 = b2"), ("cases", "20, 1")]);
+    check("mtcars", &[("model", "am ~ wt"), ("estimator", "probit"), ("se", "hc1"), ("freq", "carb")]);
+    check("mtcars", &[("model", "mpg ~ wt + hp"), ("estimator", "quantile:0.7"), ("test", "b1 = b2")]);
+    check(
+        "mtcars",
+        &[("model", "mpg ~ a * wt^b"), ("estimator", "nls"), ("start", "a = 30, b = -1"), ("test", "b = -1")],
+    );
+    check("mtcars", &[("model", "mpg ~ wt"), ("estimator", "lowess")]);
+    check("treasury", &[("estimator", "bayes"), ("prior.sd.tbill3m", "0.5")]);
+}
+
+#[test]
+fn each_part_of_compare() {
+    for part in ["models", "select", "subsets", "validate", "curves"] {
+        check(
+            "hald_cement",
+            &[("model", "y ~ x1 + x2 + x4"), ("part", part), ("pin.1", "y ~ x1"), ("pin.2", "log(y) ~ x2")],
+        );
+    }
 }
 
 #[test]

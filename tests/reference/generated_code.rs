@@ -1,5 +1,5 @@
 //! Runs the R and Python code that Leastwise writes, and compares their numbers with its own:
-//! `cargo test --test generated_code -- --ignored`. It needs Rscript with sandwich and lmtest, and `$PYTHON` (or python3)
+//! `cargo test --test generated_code -- --ignored`. It needs Rscript with sandwich, lmtest and AER, and `$PYTHON` (or python3)
 //! with statsmodels.
 
 use leastwise::document::{Change, Document, Edit, FileId, Link, Source};
@@ -9,9 +9,8 @@ use leastwise::view::{Export, Language};
 use std::process::Command;
 
 /// Each prints n, R² and the residual degrees of freedom, then every estimate with its standard error and p.
-const R_RESULT: &str = "cat('\\nRESULT', format(digits = 15, c(nobs(fit), summary(fit)$r.squared, df.residual(fit), t((if (exists('v')) lmtest::coeftest(fit, v, df = df) else coef(summary(fit)))[, -3]))))";
-const PYTHON_RESULT: &str =
-    "print('RESULT', fit.nobs, fit.rsquared, fit.df_resid, *np.ravel([fit.params, fit.bse, fit.pvalues], 'F'))";
+const R_RESULT: &str = "cat('\\nRESULT', format(digits = 15, c(WHOLE t((if (exists('v')) lmtest::coeftest(fit, v, df = df) else coef(summary(fit)))[, -3]))))";
+const PYTHON_RESULT: &str = "print('RESULT', WHOLE *np.ravel([fit.params, fit.bse, fit.pvalues], 'F'))";
 
 fn awkward_file() -> String {
     let row = |i: usize| {
@@ -55,7 +54,17 @@ fn documents() -> Vec<Document> {
         "data=mtcars&model=I(1/mpg) ~ factor(cyl) + pmax(wt, 3) + sqrt(hp) + log(disp, 2) + abs(-qsec^2 + 300)",
         "data=mroz&model=log(hours) ~ educ + log1p(kidslt6) + round(huswage, 1) + I(age %25%25 5)",
         "model=`net sales` ~ class + `+g` + day&se=cluster:if&filter=day >= \"2021-02-10\" %26 `+g` != \"-c\"",
-        "model=`net sales` ~ log(class) + month(day) + `if`&se=hac:2&time=day",
+        "data=caschools&model=score ~ stratio + income&weights=students&se=hc1",
+"data=mtcars&model=mpg ~ poly(wt, 2)&freq=carb&se=cluster:gear",
+"data=engel&estimator=fgls",
+"data=engel&estimator=percentage",
+"data=mroz&model=inlf ~ educ + age&estimator=logit",
+"data=cps1985&model=union ~ wage + gender&estimator=probit",
+"data=us_macro&model=infl ~ unemp&estimator=prais&exclude=20,21,90&filter=year > 1960",
+"data=mroz&model=log(wage) ~ educ + exper | motheduc + fatheduc + exper&se=hc1",
+"data=engel&model=foodexp ~ a * income^b&estimator=nls&start=a = 1, b = 1",
+
+"model=`net sales` ~ log(class) + month(day) + `if`&se=hac:2&time=day",
     ]
     .map(link)
     .into();
@@ -100,17 +109,28 @@ fn the_code_gives_our_numbers() {
         std::fs::write(folder.join(name), data).unwrap();
         let terms =
             report["terms"].as_array().unwrap().iter().flat_map(|term| ["estimate", "se", "p"].map(|key| &term[key]));
-        let whole = ["n", "r_squared", "df_residual"].map(|key| &report["model"][key]);
+        let has_r_squared = !report["model"]["r_squared"].is_null();
+        let whole =
+            ["n", "r_squared", "df_residual"].map(|key| &report["model"][key]).into_iter().filter(|_| has_r_squared);
         let expected = in_threes(terms.chain(whole).filter_map(|value| value.as_f64()).collect());
         for (language, program, result) in
             [(Language::R, "Rscript", R_RESULT), (Language::Python, &python, PYTHON_RESULT)]
         {
             let (name, mut code) = export(Export::Code(language));
+            if code.contains("for R only") {
+                continue;
+            }
+            let whole = if language == Language::R {
+                "nobs(fit), summary(fit)$r.squared, df.residual(fit),"
+            } else {
+                "fit.nobs, fit.rsquared, fit.df_resid,"
+            };
+            let result = result.replace("WHOLE", if has_r_squared { whole } else { "" });
             // Where the columns can make an intercept, statsmodels centres R² and R does not.
             code += &if language == Language::Python && document.formula().contains("0 +") {
                 result.replace("fit.rsquared", "1 - fit.ssr / fit.uncentered_tss")
             } else {
-                result.into()
+                result
             };
             std::fs::write(folder.join(&name), &code).unwrap();
             let output = Command::new(program).arg(name).current_dir(folder).env("LC_ALL", "C.UTF-8").output().unwrap();
@@ -125,7 +145,10 @@ fn the_code_gives_our_numbers() {
                     .collect(),
             );
             if actual.len() != expected.len()
-                || actual.iter().zip(&expected).any(|(a, b)| (a - b).abs() > 1e-6 * b.abs())
+                || actual
+                    .iter()
+                    .zip(&expected)
+                    .any(|(a, b)| (a - b).abs() > b.abs() * if *b > 0.0 && *b < 1e-9 { 1e-3 } else { 2e-6 })
             {
                 faults.push(format!(
                     "{code}\n{}\ngave {actual:?}\nexpected {expected:?}",

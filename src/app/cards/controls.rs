@@ -43,8 +43,11 @@ fn list(choice: Signal<Choice>) -> AnyView {
 
 fn field(field: Signal<Field>) -> AnyView {
     let (session, Field { label, input, target, .. }) = (use_session(), field.get());
-    let (is_live, gesture, typing) =
-        (matches!(target, Target::Setting(_)), StoredValue::new(label.clone()), StoredValue::new(false));
+    let (is_live, gesture, typing) = (
+        matches!(target, Target::Setting(_)) || matches!(input, Input::Slider(_)),
+        StoredValue::new(label.clone()),
+        StoredValue::new(false),
+    );
     let change = move |event: &Event| field.get().target.change(event_target_value(event));
     let on_input = move |event: Event| {
         typing.set_value(!is_live);

@@ -24,6 +24,8 @@ fn text_of(example: &Example) -> Option<String> {
 }
 
 impl Files for Examples {
+    const ESTIMATORS: bool = false;
+
     async fn read(&self, file: &FileId, _: &Options) -> Result<Import, Refusal> {
         Err(Refusal(format!("{} is not open.", file.name)))
     }

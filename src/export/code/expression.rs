@@ -52,6 +52,13 @@ pub trait Dialect {
         match &expr.node {
             Node::Number(value) => plain(*value),
             Node::Text(text) => self.text(text),
+            // A curve's parameter.
+            Node::Name(name)
+                if self.analysis().model.method.curve.is_some()
+                    && self.analysis().model.design.columns.iter().any(|own| own.name == *name) =>
+            {
+                self.column(name)
+            }
             Node::Name(name) if self.analysis().table.column(name).is_some() => self.column(name),
             Node::Name(name) => self.keyword(if name == "T" {
                 "TRUE"

@@ -4,6 +4,7 @@
 mod expression;
 mod python;
 mod r;
+mod r_fit;
 mod stata;
 
 use super::csv::guarded;
@@ -11,7 +12,7 @@ use super::{Language, changes};
 use crate::data::{Column, Kind, Table};
 use crate::document::{Document, key};
 use crate::formula::{Evaluator, Expr, Formula, Node, parse};
-use crate::model::{Errors, Inference, Model};
+use crate::model::{Errors, Estimator, Inference, Model};
 use crate::numeric::display::listed;
 
 /// What any of the languages needs to know.
@@ -28,6 +29,8 @@ struct Analysis<'a> {
     excluded: Vec<usize>,
     /// The column that orders the rows, if the standard errors depend on one.
     time: Option<&'a str>,
+    weights: Option<&'a str>,
+    freq: Option<&'a str>,
     /// The columns in play, in the table's order, each with its expression if it is computed.
     columns: Vec<(&'a Column, Option<Expr>)>,
 }
@@ -36,10 +39,18 @@ impl<'a> Analysis<'a> {
     fn new(inference: &'a Inference, document: &'a Document, stem: &str) -> Self {
         let (model, table, errors) = (inference.model, &inference.model.table, &inference.errors);
         let (formula, filter) = (model.design.formula.clone(), parse(document.settings.get(key::FILTER)).ok());
-        let time =
-            document.time().filter(|name| matches!(errors, Errors::NeweyWest(_)) && table.column(name).is_some());
-        let expressions = formula.variables().into_iter().chain([&formula.response]).chain(&filter);
-        let mut needed: Vec<String> = expressions.flat_map(Expr::names).chain(time).map(String::from).collect();
+        let is_timed = matches!(errors, Errors::NeweyWest(_)) || model.method.estimator == Estimator::Prais;
+        let time = document.time().filter(|name| is_timed && table.column(name).is_some());
+        let [weights, freq] =
+            [key::WEIGHTS, key::FREQ].map(|key| Some(document.settings.get(key)).filter(|name| !name.is_empty()));
+        let expressions = formula
+            .variables()
+            .into_iter()
+            .chain([&formula.response])
+            .chain(&filter)
+            .chain(formula.instruments.iter().flat_map(|listed| listed.variables()));
+        let mut needed: Vec<String> =
+            expressions.flat_map(Expr::names).chain(time).chain(weights).chain(freq).map(String::from).collect();
         needed.extend(if let Errors::Clustered(name) = errors { Some(name.clone()) } else { None });
         let mut columns = Vec::new();
         for column in table.columns.iter().rev() {
@@ -62,12 +73,20 @@ impl<'a> Analysis<'a> {
             filter,
             excluded,
             time,
+            weights,
+            freq,
             columns,
         };
         if let (Kind::Category(_), Some(event)) =
             (analysis.kind(&analysis.formula.response), analysis.levels(&analysis.formula.response).pop())
         {
             analysis.formula.response = Expr::infix(analysis.formula.response.clone(), "==", Node::Text(event).into());
+        } else if let Some(values) = analysis.column(&analysis.formula.response).filter(|_| model.link().is_some()) {
+            let (low, high) = crate::numeric::sample::range(values.values.at(model.rows()));
+            if (low, high) != (0.0, 1.0) {
+                analysis.formula.response =
+                    Expr::infix(analysis.formula.response.clone(), ">", Node::Number((low + high) / 2.0).into());
+            }
         }
         analysis
     }
@@ -137,11 +156,18 @@ pub fn code(inference: &Inference, document: &Document, source: &Table, stem: &s
     let (analysis, model) = (Analysis::new(inference, document, stem), inference.model);
     let (mark, body) = match language {
         Language::R => ("#", r::script(&analysis)),
+        Language::Python | Language::Stata
+            if !matches!(model.method.estimator, Estimator::Binary(_) | Estimator::Quantile(_))
+                && !model.is_least_squares() =>
+        {
+            let mark = if language == Language::Python { "#" } else { "*" };
+            return format!("{mark} Leastwise writes “{}” for R only.\n", model.method.estimator.title());
+        }
         Language::Python => ("#", python::script(&analysis)),
         Language::Stata => ("*", stata::script(&analysis)),
     };
     let mut notes = vec![
-        format!("The fit of {} from Leastwise.", model.design.formula),
+        format!("The fit of {} from Leastwise.", model.formula()),
         format!("It reads {} (Export > Data), with any edits already made.", analysis.file),
     ];
     notes.extend(changes(document, source));

@@ -4,7 +4,7 @@ use super::expression::{Call, Dialect};
 use super::{Analysis, list, string};
 use crate::data::Kind;
 use crate::formula::{Expr, Node};
-use crate::model::Errors;
+use crate::model::{Errors, Estimator, Link};
 use crate::numeric::display::plain;
 
 /// Each is defined only if the script calls it.
@@ -224,6 +224,15 @@ pub fn script(analysis: &Analysis) -> Vec<String> {
         analysis.filter.iter().map(|filter| format!("m = m[{}.fillna(False).loc[m.index]]", python.condition(filter))),
     );
     lines.push("m = m.dropna()".into());
+    let cells = |name: &str| format!("{}.loc[m.index]", python.column(name));
+    lines.extend(
+        analysis
+            .weights
+            .into_iter()
+            .chain(analysis.freq)
+            .map(|name| format!("m = m[{}.fillna(0).to_numpy(float) > 0]", cells(name))),
+    );
+    lines.extend(analysis.freq.map(|name| format!("m = m.loc[m.index.repeat({}.to_numpy(int))]", cells(name))));
     let options = match analysis.errors {
         Errors::Classical => String::new(),
         Errors::Robust(kind) => format!("cov_type=\"HC{kind}\", use_t=True"),
@@ -250,9 +259,39 @@ pub fn script(analysis: &Analysis) -> Vec<String> {
     let start = if formula.intercept { formula.terms.is_empty().then_some("1") } else { Some("0") };
     let right =
         start.map(String::from).into_iter().chain(formula.terms.iter().map(term)).collect::<Vec<_>>().join(" + ");
+    let (y, model) = (&terms_of[0], format!("\"{} ~ {right}\", data=m", terms_of[0]));
+    let weighted = |weights: &str| format!("fit = smf.wls({model}, weights={weights}).fit({options})");
+    let fit = match (analysis.model.method.estimator, analysis.weights) {
+        (Estimator::Quantile(_), Some(_)) => {
+            "raise SystemExit(\"statsmodels has no weighted quantile regression.\")".into()
+        }
+        (Estimator::Quantile(share), _) => format!(
+            "# These standard errors are from a kernel, and not the bootstrap.\nfit = smf.quantreg({model}).fit(q={}, max_iter=100000, p_tol=1e-10)",
+            plain(share)
+        ),
+        (_, Some(name)) => weighted(&format!("{}.to_numpy(float)", cells(name))),
+        (Estimator::Percentage, _) => weighted(&format!("1 / m[\"{y}\"] ** 2")),
+        (Estimator::Feasible, _) => format!(
+            "plain = smf.ols({model}).fit()\nlogs = np.log(plain.resid.to_numpy() ** 2)\nx = plain.model.exog\n{}",
+            weighted("np.exp(-x @ np.linalg.lstsq(x, logs, rcond=None)[0])")
+        ),
+        (Estimator::Binary(link), _) => {
+            let (link, options) =
+                (if link == Link::Logit { "Logit" } else { "Probit" }, options.replace("use_t=True", "use_t=False"));
+            let caveat = if options.is_empty() {
+                ""
+            } else {
+                "# statsmodels corrects these errors for the sample's size in its own way.\n"
+            };
+            format!(
+                "from statsmodels.genmod import families\nfamily = families.Binomial(families.links.{link}() if hasattr(families.links, \"{link}\") else families.links.probit())\n{caveat}fit = smf.glm({model}, family=family).fit(tol=1e-13, {options})"
+            )
+        }
+        _ => format!("fit = smf.ols({model}).fit({options})"),
+    };
     lines.extend([
         String::new(),
-        format!("fit = smf.ols(\"{} ~ {right}\", data=m).fit({options})", terms_of[0]),
+        fit,
         format!("print(fit.summary(alpha={}))", crate::numeric::display::trimmed(1.0 - analysis.level, 10)),
     ]);
     let is_called = |call: &str| {

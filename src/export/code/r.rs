@@ -1,10 +1,11 @@
 //! The script for R, whose formulas are nearly ours.
 
 use super::expression::{Call, Dialect};
+use super::r_fit;
 use super::{Analysis, guarded, list, string};
 use crate::data::Kind;
-use crate::formula::{Cause, Expr, Node};
-use crate::model::Errors;
+use crate::formula::{Cause, Expr, Formula, Node};
+use crate::model::{Errors, Estimator};
 use crate::numeric::display::plain;
 
 /// Each is defined only if the script calls it.
@@ -21,7 +22,7 @@ const HELPERS: [(&str, &str); 4] = [
     ),
 ];
 
-struct R<'a>(&'a Analysis<'a>);
+pub struct R<'a>(pub &'a Analysis<'a>);
 
 impl R<'_> {
     /// As a term of a formula.
@@ -213,14 +214,14 @@ fn preparation(r: &R) -> Vec<String> {
 
 pub fn script(analysis: &Analysis) -> Vec<String> {
     let (r, formula, level) = (R(analysis), &analysis.formula, plain(analysis.level));
-    let terms = formula.terms.iter().map(|term| term.iter().map(|expr| r.variable(expr)).collect::<Vec<_>>().join(":"));
-    let start = if formula.intercept { formula.terms.is_empty().then_some("1") } else { Some("0") };
-    let model = format!(
-        "{} ~ {}",
-        r.variable(&formula.response),
+    let side = |formula: &Formula| {
+        let terms =
+            formula.terms.iter().map(|term| term.iter().map(|expr| r.variable(expr)).collect::<Vec<_>>().join(":"));
+        let start = if formula.intercept { formula.terms.is_empty().then_some("1") } else { Some("0") };
         start.map(String::from).into_iter().chain(terms).collect::<Vec<_>>().join(" + ")
-    );
-
+    };
+    let instruments = formula.instruments.as_ref().map(|listed| format!(" | {}", side(listed))).unwrap_or_default();
+    let model = format!("{} ~ {}{instruments}", r.variable(&formula.response), side(formula));
     let mut conditions = Vec::from_iter(analysis.filter.iter().map(|filter| format!("({}) != 0", r.write(filter))));
     conditions.extend(
         (!analysis.excluded.is_empty())
@@ -238,7 +239,10 @@ pub fn script(analysis: &Analysis) -> Vec<String> {
             .filter(is_undefined)
             .map(|expr| format!("is.finite({})", r.write(expr))),
     );
-    let used = |name: &str| format!("d[names(resid(fit)), {}]", string(name));
+    conditions.extend(analysis.weights.into_iter().chain(analysis.freq).map(|name| format!("{} > 0", r.column(name))));
+    let used = |name: &str| {
+        format!("d[{}, {}]", if analysis.freq.is_some() { r_fit::ROWS } else { "names(resid(fit))" }, string(name))
+    };
     let covariance = match analysis.errors {
         Errors::Classical => None,
         Errors::Robust(kind) => Some((format!("vcovHC(fit, type = \"HC{kind}\")"), "df.residual(fit)".into())),
@@ -257,15 +261,22 @@ pub fn script(analysis: &Analysis) -> Vec<String> {
             ))
         }
     };
-    let subset = if conditions.is_empty() {
-        String::new()
-    } else {
-        format!(",\n          subset = which({})", conditions.join(" & "))
+    let subset = match (format!("which({})", conditions.join(" & ")), analysis.freq) {
+        _ if conditions.is_empty() => String::new(),
+        (rows, Some(name)) => format!(",\n          subset = rep({rows}, {}[{rows}])", r.column(name)),
+        (rows, None) => format!(",\n          subset = {rows}"),
     };
     let mut lines = preparation(&r);
-    lines.extend([String::new(), format!("fit <- lm({model}, data = d{subset})"), "print(summary(fit))".into()]);
-    lines.extend(match covariance {
-        None => vec![format!("print(confint(fit, level = {level}))")],
+    let estimator = analysis.model.method.estimator;
+    lines.extend(std::iter::once(String::new()).chain(r_fit::lines(&r, &model, &subset)));
+    let is_summarised = !matches!(estimator, Estimator::Quantile(_) | Estimator::Lowess(_));
+    lines.extend(is_summarised.then(|| "print(summary(fit))".into()));
+    let covariance =
+        covariance.map(|(matrix, df)| (matrix, if analysis.model.link().is_some() { "Inf".into() } else { df }));
+    lines.extend(match covariance { None if !is_summarised => Vec::new(),
+None if analysis.model.link().is_some() => vec![format!("print(confint.default(fit, level = {level}))")],
+None if matches!(estimator, Estimator::Instrumental | Estimator::Nonlinear) => vec![format!("print(lmtest::coefci(fit, level = {level}))")],
+None => vec![format!("print(confint(fit, level = {level}))")],
         Some((matrix, df)) => vec![
             format!("\n# {}. These need the packages sandwich and lmtest.", analysis.errors.label().replace(char::is_control, " ")),
             format!("v <- sandwich::{matrix}\ndf <- {df}"),

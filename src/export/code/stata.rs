@@ -4,7 +4,7 @@ use super::expression::{Call, Dialect};
 use super::{Analysis, guarded, list};
 use crate::data::Kind;
 use crate::formula::{Expr, Node};
-use crate::model::Errors;
+use crate::model::{Errors, Estimator, Link};
 use crate::numeric::display::{plain, trimmed};
 use std::cell::RefCell;
 
@@ -281,8 +281,31 @@ pub fn script(analysis: &Analysis) -> Vec<String> {
     let model = std::iter::once(made[0][2..].to_string()).chain(terms).collect::<Vec<_>>().join(" ");
     let options =
         format!("level({}){}", trimmed(100.0 * analysis.level, 4), if formula.intercept { "" } else { " noconstant" });
+    let counted = analysis.freq.map(|name| format!("keep if {0} > 0 & !missing({0})\nexpand {0}", stata.column(name)));
+    counted.into_iter().for_each(|line| stata.push(line));
+    let (estimator, bare) = (analysis.model.method.estimator, if formula.intercept { "" } else { ", noconstant" });
+    let weights = match estimator {
+        Estimator::Percentage => Some(format!("1 / {}^2", &made[0][2..])),
+        Estimator::Feasible => {
+            let right = model.split_once(' ').map_or("", |(_, right)| right);
+            stata.push(format!("quietly regress {model}{bare}\npredict double _e if e(sample), residuals\ngenerate double _log = ln(_e^2)\nquietly regress _log {right}{bare}\npredict double _variance"));
+            Some("exp(-_variance)".into())
+        }
+        _ => analysis.weights.map(|name| stata.column(name)),
+    };
+    let model = weights.as_ref().map_or(model.clone(), |weights| format!("{model} [aweight = {weights}]"));
+    let share = if let Estimator::Quantile(share) = estimator { Some(plain(share)) } else { None };
+    let vce = match analysis.errors {
+        Errors::Classical => String::new(),
+        Errors::Clustered(name) => format!(" vce(cluster {})", stata.column(name)),
+        _ => " vce(robust)".into(),
+    };
     stata.push(match analysis.errors {
-        Errors::Classical => format!("\nregress {model}, {options}"),
+_ if analysis.model.link().is_some() => {
+  let (link, caveat) = (if analysis.model.link() == Some(Link::Logit) { "logit" } else { "probit" }, if vce.is_empty() { "" } else { "\n* Stata has its own form of robust errors for a likelihood." });
+  format!("{caveat}\nglm {model}, family(binomial) link({link}) irls{vce} {options}") }
+_ if share.is_some() => format!("\n* Stata makes its own standard errors.\n{} {}, quantile({}) {options}", if weights.is_some() { "qreg" } else { "bsqreg" }, model.replace("[aweight", "[pweight"), share.unwrap_or_default()),
+Errors::Classical => format!("\nregress {model}, {options}"),
         Errors::Robust(0) => format!("\n* Stata has no HC0: multiply these standard errors by sqrt(e(df_r) / e(N)).\nregress {model}, vce(robust) {options}"),
         Errors::Robust(kind) => format!("\nregress {model}, vce({}) {options}", if *kind == 1 { "robust".into() } else { format!("hc{kind}") }),
         Errors::Clustered(name) => format!("\nregress {model}, vce(cluster {}) {options}", stata.column(name)),

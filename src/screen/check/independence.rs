@@ -5,11 +5,11 @@ use crate::diagnose::{self, Zone};
 use crate::document::key;
 use crate::explain::Topic;
 use crate::formula::Expr;
-use crate::model::{Errors, Test};
+use crate::model::{Errors, Estimator, Test};
 use crate::numeric::display::{self, fixed};
 use crate::numeric::{Applies, Because, Distribution, Tail, sample};
 use crate::plot::{Axis, Ink, Mark, Plot, Scale, Stroke, band};
-use crate::screen::{Scene, sidebar};
+use crate::screen::{Scene, method, sidebar};
 use crate::view::{Action, Block, Control, Height, Input, Of, strong};
 
 const TOPIC: Topic = Topic::Independence;
@@ -188,6 +188,10 @@ pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
         ),
     }
     let consequence = "the data holds less information than its rows suggest, so standard errors are usually too small and findings look surer than they are.";
-    blocks.extend(remedy::advice(consequence, remedies(scene)));
+    blocks.extend(remedy::advice(
+        consequence,
+        remedies(scene).into_iter().chain([(scene.time_order.is_some() && !scene.model.has_lagged_response())
+            .then(|| method::offer(scene, "Use Prais-Winsten", Estimator::Prais))]),
+    ));
     blocks
 }

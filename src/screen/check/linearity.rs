@@ -1,7 +1,7 @@
 //! Does the model miss a curve?
 
 use super::{regression_test, remedy, tests, with_smoother};
-use crate::document::key;
+use crate::document::{Change, Tab, key};
 use crate::explain::Topic;
 use crate::model::Input;
 use crate::numeric::sample;
@@ -115,7 +115,10 @@ pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
         "predictions run too high in some places and too low in others, and one slope misdescribes the relation.";
     blocks.extend(remedy::advice(
         consequence,
-        remedies(scene).into_iter().flatten().chain([remedy::log_response(scene, TOPIC)]),
+        remedies(scene).into_iter().flatten().chain([
+            remedy::log_response(scene, TOPIC),
+            Some(Action::new("Compare curves", [Change::tab(Tab::Compare), Change::set(key::PART, "curves")])),
+        ]),
     ));
     blocks
 }

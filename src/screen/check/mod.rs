@@ -13,10 +13,11 @@ pub use variance::variance_form;
 
 use super::Scene;
 use super::fit::{coefficient_row, estimate_cells};
+use super::method::offer;
 use crate::diagnose::{self, Auxiliary, smooth};
 use crate::document::key;
 use crate::explain::{Topic, Verdict};
-use crate::model::{Estimate, Test};
+use crate::model::{Estimate, Estimator, Test};
 use crate::numeric::{Applies, Because, Distribution, display, norm};
 use crate::plot::{Ink, Mark, Plot, Stroke};
 use crate::view::{Block, Card, Cell, Grid, Of, Row, Stat, Tone, What, Within, strong};
@@ -142,6 +143,9 @@ async fn card(scene: &Scene<'_>, topic: Topic) -> Card {
         Topic::Normality => normality::blocks(scene),
         Topic::Influence => influence::blocks(scene).await,
     };
+    if matches!(topic, Topic::Normality | Topic::Influence) && !blocks.is_empty() {
+        blocks.push(Block::buttons([offer(scene, "Fit the median instead", Estimator::Quantile(0.5))]));
+    }
     if let Some(test) = dissent(&blocks).filter(|_| verdict.tone == Tone::Calm) {
         let detail = format!(
             "One test, {test}, is below 0.05, though the main one is not. Let the plot decide whether it matters."
@@ -183,8 +187,15 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
         residuals uncorrelated with every predictor, whatever the errors do. Ask how the data arose. Is a cause of the response left out \
         that goes with a predictor? Could the response affect a predictor? Is a predictor badly measured? Any of these biases the slopes.";
     cards.push(
-        Card::new("exogeneity", "Exogeneity cannot be read from residuals", vec![Block::Text(exogeneity.into())])
-            .wide(),
+        Card::new(
+            "exogeneity",
+            "Exogeneity cannot be read from residuals",
+            vec![
+                Block::Text(exogeneity.into()),
+                Block::buttons([offer(scene, "Use an instrument", Estimator::Instrumental)]),
+            ],
+        )
+        .wide(),
     );
     cards.push(influence::row_table(scene));
     cards

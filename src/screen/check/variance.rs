@@ -4,10 +4,11 @@ use super::{regression_test, remedy, tests, with_smoother};
 use crate::diagnose::{VarianceTest, influence};
 use crate::document::key;
 use crate::explain::Topic;
-use crate::model::Errors;
+use crate::model::{Errors, Estimator};
 use crate::numeric::sample;
 use crate::plot::{Axis, Plot};
 use crate::screen::Scene;
+use crate::screen::method::offer;
 use crate::view::{Block, Control, Of};
 
 const TOPIC: Topic = Topic::Variance;
@@ -46,6 +47,9 @@ pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
     let robust = remedy::new_errors(scene, TOPIC, "Use robust standard errors", &Errors::Robust(1))
         .filter(|_| scene.inference.errors == Errors::Classical);
     let consequence = "the estimates stay unbiased, but classical standard errors, and so tests and intervals, can be too small or too large.";
-    blocks.extend(remedy::advice(consequence, [robust, remedy::log_response(scene, TOPIC)]));
+    blocks.extend(remedy::advice(
+        consequence,
+        [robust, remedy::log_response(scene, TOPIC), Some(offer(scene, "Weight by feasible GLS", Estimator::Feasible))],
+    ));
     blocks
 }

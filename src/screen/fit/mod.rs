@@ -5,7 +5,7 @@ mod scatter;
 mod tables;
 
 pub use scatter::{Scatter, added_variable};
-pub use tables::{anova_figures, coefficient_row, coefficients, estimate_cells};
+pub use tables::{anova, anova_figures, coefficient_row, coefficients, estimate_cells, rows, statistics};
 
 use super::Scene;
 use crate::data::Column;
@@ -88,7 +88,7 @@ pub fn side_by_side(column: &Column, groups: &[Group]) -> Vec<Card> {
     groups.iter().zip(plots.drain(..)).enumerate().map(card).collect()
 }
 
-fn sentences(scene: &Scene, scatter: &Scatter) -> String {
+pub fn sentences(scene: &Scene, scatter: &Scatter) -> String {
     let effect = scatter.x.and_then(|x| explain::effect(&scene.inference, x, scene.subject.noun()));
     effect.into_iter().chain(explain::share_explained(scene.model)).collect::<Vec<_>>().join(" ")
 }
@@ -153,11 +153,11 @@ pub fn earlier_notice(earlier: &Scene) -> Block {
 }
 
 /// Everything that makes this fit other than it seems.
-fn remarks(scene: &Scene) -> Vec<Block> {
+pub fn remarks(scene: &Scene) -> Vec<Block> {
     let (model, design, fit) = (scene.model, &scene.model.design, &scene.model.fit);
     let caution = |text: String| Block::Notice(Tone::Caution, text, Vec::new());
     let mut blocks = Vec::new();
-    if let Err(because) = scene.inference.testable() {
+    if let Some(because) = scene.inference.testable().err().filter(|_| fit.rank() > 0 || model.is_ordinary()) {
         let is_undefined = fit.df() > 0 && matches!(scene.inference.errors, Errors::Robust(2 | 3)) && !fit.is_exact();
         blocks.push(Block::Notice(
             Tone::Caution,
@@ -210,7 +210,7 @@ fn remarks(scene: &Scene) -> Vec<Block> {
     if scene.inference.errors != Errors::Classical {
         small.push(format!("Standard errors: {}.", scene.inference.errors.label()));
     }
-    if !fit.intercept {
+    if !fit.intercept && model.is_least_squares() {
         small
             .push("With no intercept, R² measures variation about 0 and cannot be compared with the usual one.".into());
     }
@@ -218,8 +218,9 @@ fn remarks(scene: &Scene) -> Vec<Block> {
     blocks
 }
 
-fn picture(scene: &Scene, earlier: Option<&Scene>) -> Card {
-    let (settings, slopes) = (scene.settings(), scene.model.slopes());
+pub fn picture(scene: &Scene, earlier: Option<&Scene>) -> Card {
+    let (settings, slopes) =
+        (scene.settings(), if scene.model.is_ordinary() { scene.model.slopes() } else { Vec::new() });
     let (kind, switch) = Control::pick(settings, "Plot", key::PLOT, &[("", "Data"), ("added", "Added variable")]);
     let mut controls = Vec::from_iter((slopes.len() > 1).then(|| switch.spread()));
     if let Some(j) = scene.coefficient(key::TERM).filter(|_| kind == "added" && slopes.len() > 1) {
@@ -252,10 +253,14 @@ fn picture(scene: &Scene, earlier: Option<&Scene>) -> Card {
 }
 
 /// Buttons that keep the model's fitted values or residuals as columns.
-pub fn save_actions(scene: &Scene) -> [Action; 2] {
+pub fn save_actions(scene: &Scene) -> Vec<Action> {
     let (document, model): (_, &Model) = (scene.subject.document, scene.model);
-    [("Save fitted values", "fitted", Saved::Fitted), ("Save residuals", "residual", Saved::Residuals)].map(
-        |(label, name, what)| {
+    // A saved column is made again by ordinary least squares whenever the edits are replayed.
+    if !model.is_ordinary() {
+        return Vec::new();
+    }
+    [("Save fitted values", "fitted", Saved::Fitted), ("Save residuals", "residual", Saved::Residuals)]
+        .map(|(label, name, what)| {
             let mut filter = document.settings.get(key::FILTER).to_string();
             if let Errors::Clustered(column) = &scene.inference.errors {
                 filter = format!(
@@ -268,8 +273,8 @@ pub fn save_actions(scene: &Scene) -> [Action; 2] {
             let choose = Change::set(key::COLUMN, &name);
             let save = Edit::Save { name, what, model: document.formula().into(), filter, excluded };
             Action::new(label, [Change::Edit(save), Change::Model(pinned(scene)), Change::tab(Tab::Data), choose])
-        },
-    )
+        })
+        .into()
 }
 
 /// The model's text, with a dot spelt out so that it does not take in the new column.
@@ -286,5 +291,6 @@ pub async fn findings(scene: &Scene<'_>) -> Vec<Block> {
         let see = Action::new("See why", [Change::tab(Tab::Check), Change::set(key::FOCUS, verdict.topic.id())]);
         Block::Notice(Tone::Caution, format!("{} {}", strong(verdict.headline), verdict.detail), vec![see])
     };
-    explain::findings(&scene.inference, scene.time_order.as_deref()).await.into_iter().map(notice).collect()
+    let found = explain::findings(&scene.inference, scene.time_order.as_deref()).await;
+    super::method::two_values(scene).into_iter().chain(found.into_iter().map(notice)).collect()
 }

@@ -47,8 +47,10 @@ impl<'a> Scatter<'a> {
         let x = model.input(settings.get(key::X)).or(scene.interest()).or(first);
         let colours = |&at: &usize| Some(at) != x && can_colour(&inputs[at]);
         let group = model.input(settings.get(key::GROUP)).filter(colours).or((0..inputs.len()).find(colours));
-        let (band, residuals) =
-            (settings.one_of(key::BAND, &BANDS), settings.one_of(key::RESIDUALS, &Self::residual_styles(scene)));
+        let (band, residuals) = (
+            settings.one_of(key::BAND, &Self::band_styles(scene)),
+            settings.one_of(key::RESIDUALS, &Self::residual_styles(scene)),
+        );
         Self { scene, x, group, case: model.typical_case(), band, residuals, reach: None, cover: None }
     }
 
@@ -60,6 +62,13 @@ impl<'a> Scatter<'a> {
     /// With no band, and the model drawn across this range of x.
     pub fn bare_across(self, span: (f64, f64)) -> Self {
         Self { band: "none", cover: Some(span), ..self }
+    }
+
+    fn band_styles(scene: &Scene) -> Vec<(&'static str, &'static str)> {
+        match scene.model.has_one_spread() {
+            true => BANDS.into(),
+            false => vec![("", "Fit"), ("none", "None")],
+        }
     }
 
     fn residual_styles(scene: &Scene) -> Vec<(&'static str, &'static str)> {
@@ -100,7 +109,7 @@ impl<'a> Scatter<'a> {
             .filter(|_| colours.len() > 1)
             .map(|group| Control::names("Lines by", key::GROUP, group.name(), colours));
         let residuals = (styles.len() > 1).then(|| Control::pick(settings, "Residuals", key::RESIDUALS, &styles).1);
-        let band = Some(Control::pick(settings, "Band", key::BAND, &BANDS).1);
+        let band = Some(Control::pick(settings, "Band", key::BAND, &Self::band_styles(self.scene)).1);
         [vec![self.x_choice()], vec![band, residuals, group]].map(|controls| controls.into_iter().flatten().collect())
     }
 
@@ -124,7 +133,7 @@ impl<'a> Scatter<'a> {
         let level = self.scene.level();
         let band = match self.band {
             _ if self.scene.inference.testable().is_err() => String::new(),
-            "" => format!("The band is the {level} interval for the mean. "),
+            "" => format!("The band is the {level} interval for the {}. ", crate::explain::target(self.scene.model)),
             "case" => format!("The band is the {level} interval for one case. "),
             "both" => format!("The bands are {level} intervals for the mean (inner) and for one case (outer). "),
             _ => String::new(),

@@ -20,12 +20,12 @@ pub fn coefficient_row<C: IntoIterator<Item = Cell>>(
     estimate.map_or_else(|| Row::remark(label, "left out"), |estimate| Row::new(label, cells(estimate)))
 }
 
-fn head() -> [Cell; 5] {
+fn head(inference: &Inference) -> [Cell; 5] {
     [
         "Term".into(),
         Cell::hinted("Estimate", "Coefficient, b"),
         Cell::hinted("Std. error", "Standard error of the coefficient"),
-        Cell::hinted("t", "t statistic: the estimate over its standard error"),
+        Cell::hinted(inference.ratio_name(), "The estimate over its standard error"),
         Cell::hinted("p", "Two-sided p-value, for a true coefficient of 0"),
     ]
 }
@@ -50,7 +50,7 @@ pub fn coefficients(inference: &Inference, name: &str) -> Block {
         );
     }
     let interval = Cell::hinted(format!("{} interval", display::level(inference.level)), "Confidence interval");
-    Grid::new(name, head().into_iter().chain([interval]), rows).into()
+    Grid::new(name, head(inference).into_iter().chain([interval]), rows).into()
 }
 
 pub fn brief_coefficients(scene: &Scene, name: &str) -> Block {
@@ -96,7 +96,11 @@ pub fn statistics(scene: &Scene) -> Vec<Stat> {
     );
     if let Ok(test) = scene.inference.overall() {
         let name = test.distribution.map(|distribution| distribution.to_string()).unwrap_or_default();
-        let label = if scene.inference.errors == Errors::Classical { name } else { format!("Wald {name}") };
+        let label = if scene.inference.errors == Errors::Classical && scene.model.is_least_squares() {
+            name
+        } else {
+            format!("Wald {name}")
+        };
         stats.push(
             Stat::new(
                 label,
@@ -106,7 +110,7 @@ pub fn statistics(scene: &Scene) -> Vec<Stat> {
             .why(What::Statistic.of(Of::Overall, 0)),
         );
     }
-    stats.push(Stat::new("n", display::count(fit.n), "Rows used; observations").why(What::Rows));
+    stats.push(Stat::new("n", display::count(scene.model.cases()), "Rows used; observations").why(What::Rows));
     stats
 }
 

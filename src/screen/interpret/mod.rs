@@ -37,7 +37,11 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
     let options = std::iter::once(("", "None")).chain(inputs.iter().map(|input| (input.name(), input.name())));
     let choice = (inputs.len() > 1)
         .then(|| Control::select("Variable of interest", key::INTEREST, scene.settings().get(key::INTEREST), options));
-    let caution = "Each sentence compares rows that differ in one way: it says what goes with what. It does not say what would happen if you changed something.";
+    let caution = if model.design.formula.instruments.is_some() {
+        "If the instruments are valid, each instrumented predictor’s sentence gives its effect, and not a comparison of the rows as they are."
+    } else {
+        "Each sentence compares rows that differ in one way: it says what goes with what. It does not say what would happen if you changed something."
+    };
     let intercept = model.fit.intercept.then(|| reading(scene, 0).0);
     let opening = [Block::Controls(Vec::from_iter(choice)), Block::Aside(caution.into())]
         .into_iter()
@@ -69,6 +73,8 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
             .map(|_| if is_control { (Tone::Neutral, "Control".into()) } else { (Tone::Calm, "Of interest".into()) });
         cards.push(Card { badge, ..Card::new(&format!("input{at}"), inputs[at].column.title(), blocks) });
     }
-    cards.extend(omitted::card(scene).await);
+    if model.is_ordinary() {
+        cards.extend(omitted::card(scene).await);
+    }
     cards
 }

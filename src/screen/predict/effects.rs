@@ -201,7 +201,14 @@ impl<'a> Effect<'a> {
         let rows = cases.iter().flat_map(|(at, case)| self.changes(case).into_iter().map(|change| row(at, change)));
         let grid = Grid::new(
             "Marginal effects",
-            ["Where", "Effect", "Std. error", "t", "p", &format!("{} interval", self.scene.level())],
+            [
+                "Where",
+                "Effect",
+                "Std. error",
+                self.scene.inference.ratio_name(),
+                "p",
+                &format!("{} interval", self.scene.level()),
+            ],
             rows,
         );
         let about = format!(
@@ -276,7 +283,11 @@ pub fn cards(scene: &Scene, case: &Case) -> Vec<Card> {
     let held = if held.is_empty() { held } else { format!(", holding {held}") };
     blocks.extend([
         Block::plot(effect.curves()),
-        Block::Aside(format!("With {} intervals for the mean{held}.", scene.level())),
+        Block::Aside(if scene.inference.critical.is_some() {
+            format!("With {} intervals for the {}{held}.", scene.level(), crate::explain::target(model))
+        } else {
+            String::new()
+        }),
     ]);
     blocks.extend(effect.turning_points());
     vec![Card::new("curves", "Predicted curves", blocks), effect.marginal()]

@@ -94,7 +94,7 @@ pub struct Unlog<'a> {
 
 impl<'a> Unlog<'a> {
     pub fn of(model: &'a Model) -> Option<Self> {
-        let logged = transform(&model.design.formula.response)?;
+        let logged = transform(&model.design.formula.response).filter(|_| model.is_ordinary())?;
         let log_base = match logged.inverse {
             Inverse::Exp | Inverse::ExpMinusOne => 1.0,
             Inverse::PowerOf(base) if base > 1.0 => base.ln(),
@@ -126,6 +126,6 @@ pub fn cards(scene: &Scene) -> Vec<Card> {
     let mut cards = one::cards(scene, &typed, &extent, unlog.as_ref());
     cards.extend(effects::cards(scene, &case));
     cards.extend(cases::card(scene, &extent, unlog.as_ref()));
-    cards.extend(surface::card(scene));
+    cards.extend(scene.model.is_ordinary().then(|| surface::card(scene)).flatten());
     cards
 }

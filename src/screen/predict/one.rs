@@ -56,7 +56,12 @@ fn intervals(scene: &Scene, case: &Case, prediction: &Prediction, unlog: Option<
     };
     let (s, se) = (covariance.sigma, prediction.mean.se);
     let rows = [
-        ("The mean of all such cases", "Confidence interval", se, prediction.mean.interval),
+        (
+            &format!("The {} for such cases", crate::explain::target(scene.model))[..],
+            "Confidence interval",
+            se,
+            prediction.mean.interval,
+        ),
         ("One such case", "Prediction interval", se.map(|se| se.hypot(s)), prediction.case),
         (
             "Shortcut ŷ ± t·s",
@@ -75,13 +80,18 @@ fn intervals(scene: &Scene, case: &Case, prediction: &Prediction, unlog: Option<
     let head = ["For".into(), "Std. error".into(), format!("{} interval", scene.level())]
         .into_iter()
         .chain(unlog.map(|unlog| format!("As {}", unlog.name)));
-    let mut remarks = vec![format!(
-        "The shortcut ignores that the coefficients are estimates. Here t is {} and s is {}.",
-        number(critical),
-        number(s)
-    )];
+    let shown = if scene.model.is_ordinary() { 3 } else { 1 + usize::from(prediction.case.is_some()) };
+    let mut remarks = vec![match shown {
+        3 => format!(
+            "The shortcut ignores that the coefficients are estimates. Here t is {} and s is {}.",
+            number(critical),
+            number(s)
+        ),
+        2 => String::new(),
+        _ => "This estimator gives no single spread for the errors, and so no interval for one case.".into(),
+    }];
     remarks.extend(
-        (inference.errors != Errors::Classical)
+        (inference.errors != Errors::Classical && shown > 1)
             .then(|| "The interval for one case still takes the errors to have one spread, s.".into()),
     );
     remarks.extend(unlog.map(|unlog| format!("As {}, the first interval is for the geometric mean.", unlog.name)));
@@ -89,7 +99,7 @@ fn intervals(scene: &Scene, case: &Case, prediction: &Prediction, unlog: Option<
         Grid::new(
             "Intervals for the prediction",
             head,
-            rows.map(row).into_iter().zip(figures).map(|(row, figures)| row.why(figures)),
+            rows.map(row).into_iter().zip(figures).take(shown).map(|(row, figures)| row.why(figures)),
         )
         .into(),
         Block::Aside(remarks.join(" ")),
@@ -156,8 +166,13 @@ fn picture(scene: &Scene, case: &Case, prediction: Option<&Prediction>) -> Card 
         ]);
     }
     let caption = format!(
-        "{}The diamond is the prediction, with the interval for the mean (thick) and for one case (thin).",
-        scatter.held()
+        "{}The diamond is the prediction{}.",
+        scatter.held(),
+        if scene.model.has_one_spread() {
+            ", with the interval for the mean (thick) and for one case (thin)"
+        } else {
+            ""
+        }
     );
     Card::new(
         "case-plot",
@@ -177,7 +192,7 @@ pub fn cards(scene: &Scene, typed: &Result<Case, String>, extent: &Extent, unlog
     blocks.extend(match (typed, &prediction) {
         (Err(message), _) => vec![Block::alert(message)],
         (_, Some(prediction)) => result(scene, &case, prediction, extent, unlog),
-        _ => vec![Block::alert("The model has no value for this case: a term is undefined here, as the log of 0 is, or no row of the data has this combination.")],
+        _ => vec![Block::alert("The model has no value for this case: a term is undefined here, as the log of 0 is, a smooth curve does not reach it, or no row of the data has this combination.")],
     });
     vec![Card::new("case", "Predict one case", blocks), picture(scene, &case, prediction.as_ref())]
 }

@@ -53,7 +53,7 @@ fn outcome(scene: &Scene, j: usize) -> Result<Vec<Block>, String> {
         format!("({} {} {})", number(estimate.value), if null < 0.0 { "+" } else { "−" }, trimmed(null.abs(), 10));
     let equals = || Token::Operator("=".into());
     let tokens = vec![
-        Token::Name("t".into()),
+        Token::Name(scene.inference.ratio_name().into()),
         equals(),
         Token::Number(gap),
         Token::Operator("/".into()),

@@ -13,7 +13,7 @@ const USUAL_DRAWS: usize = 2000;
 /// How many, and their seed.
 pub fn draws(settings: &crate::document::Settings) -> Result<(usize, u64), String> {
     let draws = settings.whole(key::DRAWS, "The number of draws", USUAL_DRAWS, 100..=100_000)?;
-    Ok((draws, settings.whole(key::SEED, "The seed", 1, 0..=999_999_999)? as u64))
+    Ok((draws, settings.seed()?))
 }
 
 async fn pairs(scene: &Scene<'_>, chosen: usize, draws: usize, seed: u64) -> Applies<Vec<Block>> {

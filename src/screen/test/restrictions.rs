@@ -83,7 +83,7 @@ fn outcome(scene: &Scene, typed: &str) -> Result<Vec<Block>, Problem> {
             Stat::new("Left side", number(estimate.value), "The estimate of this combination of the coefficients"),
             Stat::new("Std. error", optional(estimate.se), ""),
             Stat::new(
-                "t",
+                scene.inference.ratio_name(),
                 optional(estimate.se.and_then(|se| finite((estimate.value - only.target) / se))),
                 "Its square is F",
             ),
@@ -105,11 +105,13 @@ fn outcome(scene: &Scene, typed: &str) -> Result<Vec<Block>, Problem> {
     }
     blocks.extend(scene.wald_remark().map(Block::Aside));
     let is_open = scene.settings().is_open("restricted");
-    blocks.push(Block::Fold(
-        "The restricted fit".into(),
-        "restricted".into(),
-        is_open.then(|| restricted_fit(scene, &restrictions)),
-    ));
+    blocks.extend(model.is_ordinary().then(|| {
+        Block::Fold(
+            "The restricted fit".into(),
+            "restricted".into(),
+            is_open.then(|| restricted_fit(scene, &restrictions)),
+        )
+    }));
     Ok(blocks)
 }
 

@@ -55,7 +55,7 @@ impl Combination {
                 (
                     "the predicted mean".into(),
                     "ŷ".into(),
-                    model.design_row(&case?)?,
+                    model.gradient(&case?)?,
                     prediction.whitened,
                     prediction.mean,
                     0.0,
@@ -71,7 +71,7 @@ impl Combination {
                 let change = |before: &[f64], after: &[f64]| {
                     before.iter().zip(after).map(|(before, after)| (after - before) / run).collect::<Vec<f64>>()
                 };
-                let multiples = change(&model.design_row(&cases[0])?, &model.design_row(&cases[1])?);
+                let multiples = change(&model.gradient(&cases[0])?, &model.gradient(&cases[1])?);
                 let estimate = inference.contrast(&[(1.0 / run, after), (-1.0 / run, before)]);
                 (
                     format!("the effect of {}", input.name()),
@@ -91,6 +91,20 @@ impl Combination {
         desk.fit.kept.iter().copied().filter(|&j| self.multiples[j] != 0.0).collect()
     }
 
+    /// From the covariances of the coefficients.
+    pub fn variance(&self, desk: &Desk) -> Option<Step> {
+        let parts = self.parts(desk);
+        let pair = |at: usize| {
+            let (j, k) = (parts[at / parts.len()], parts[at % parts.len()]);
+            known("a_j", self.multiples[j])
+                * known("a_k", self.multiples[k])
+                * linked("Cov_jk", desk.scene.inference.between(j, k), What::Covariance.at(j).and(k))
+        };
+        let step = Step::new("Variance of a weighted sum", "Var", sum(parts.len().pow(2), pair))
+            .giving(self.estimate.se?.powi(2));
+        Some(step.noting("Over every pair of the coefficients in it. a is how fast it moves with each."))
+    }
+
     pub fn value(&self, figure: &Figure) -> Term {
         linked(&self.symbol, self.estimate.value, figure.its(What::Estimate).and(0))
     }
@@ -104,24 +118,27 @@ impl Combination {
 /// sandwich (X′X)⁻¹X′ΩX(X′X)⁻¹ comes down to a sum over rows.
 pub fn sandwich(desk: &Desk, symbol: &str, sides: [&[f64]; 2], value: f64) -> Option<Vec<Step>> {
     let (model, get, n) = (desk.model, |what| desk.get(what), desk.fit.n);
-    let [left, right] = sides.map(|u| desk.fit.along(&model.design.matrix, u));
+    let ((working, matrix, residuals), leverage) = (model.working(), || model.working_leverage());
+    let [left, right] = sides.map(|u| working.along(matrix, u));
+    let e =
+        |i: usize| if model.is_ordinary() { desk.e(i) } else { known("e*_i", residuals[i] / model.count(i).sqrt()) };
+    let leverage = matches!(desk.scene.inference.errors, Errors::Robust(2..)).then(leverage).unwrap_or_default();
+    let h = |i: usize| if model.is_ordinary() { desk.h(i) } else { known("h*_i", leverage[i]) };
     let is_variance = sides[0] == sides[1];
     let product = |i: usize| match is_variance {
-        true => (known("w_i", left[i]) * desk.e(i)).squared(),
-        false => known("w_i", left[i]) * known("v_i", right[i]) * desk.e(i).squared(),
+        true => (known("w_i", left[i]) * e(i)).squared(),
+        false => known("w_i", left[i]) * known("v_i", right[i]) * e(i).squared(),
     };
-    let scores = |weights: &[f64]| weights.iter().zip(&model.residuals).map(|(w, e)| w * e).collect::<Vec<f64>>();
+    let scores = |weights: &[f64]| weights.iter().zip(residuals).map(|(w, e)| w * e).collect::<Vec<f64>>();
     let small_sample = || get(What::Rows) / get(What::ResidualDf);
     let (filling, factor, how) = match &desk.scene.inference.errors {
         Errors::Classical => return None,
         Errors::Robust(kind @ ..2) => {
             (sum(n, product), (*kind == 1).then(small_sample), "Ω holds each row’s own squared residual.")
         }
-        Errors::Robust(2) => {
-            (sum(n, |i| product(i) / (1.0 - desk.h(i))), None, "Ω holds each squared residual over 1 − h.")
-        }
+        Errors::Robust(2) => (sum(n, |i| product(i) / (1.0 - h(i))), None, "Ω holds each squared residual over 1 − h."),
         Errors::Robust(_) => {
-            (sum(n, |i| product(i) / (1.0 - desk.h(i)).squared()), None, "Ω holds each squared residual over (1 − h)².")
+            (sum(n, |i| product(i) / (1.0 - h(i)).squared()), None, "Ω holds each squared residual over (1 − h)².")
         }
         Errors::Clustered(name) => {
             let codes = model.table.column(name)?.values.at(model.rows());
@@ -226,27 +243,14 @@ fn standard_error(desk: &Desk, figure: &Figure, own: &Combination) -> Option<Vec
             let leverage = prediction::leverage(desk, &own.multiples, &own.whitened);
             vec![leverage.clone(), Step::to("Scale the noise", &se, s * leverage.result().sqrt())]
         }
-        _ => {
-            let parts = own.parts(desk);
-            let pair = |at: usize| {
-                let (j, k) = (parts[at / parts.len()], parts[at % parts.len()]);
-                known("a_j", own.multiples[j])
-                    * known("a_k", own.multiples[k])
-                    * linked("Cov_jk", desk.scene.inference.between(j, k), What::Covariance.at(j).and(k))
-            };
-            root(vec![
-                Step::new("Variance of a weighted sum", "Var", sum(parts.len().pow(2), pair))
-                    .giving(variance)
-                    .noting("Over every pair of the coefficients in it."),
-            ])
-        }
+        _ => root(vec![own.variance(desk)?]),
     })
 }
 
 pub fn derive(desk: &Desk, figure: &Figure) -> Option<Derivation> {
     let (own, inference) = (Combination::of(desk, figure)?, &desk.scene.inference);
     let (name, value, se, null) = (&own.name, own.value(figure), own.se(figure), trimmed(own.null, 10));
-    let t = laws::t_ratio(value.clone(), own.null, se.clone());
+    let t = Step { symbol: inference.ratio_name().into(), ..laws::t_ratio(value.clone(), own.null, se.clone()) };
     let t = own.estimate.t.filter(|_| own.null == 0.0).map_or(t.clone(), |engine| t.giving(engine));
     Some(match figure.what {
         What::Estimate if figure.of == Of::Coefficient => estimate_of_coefficient(desk, figure.at.0),
@@ -287,7 +291,7 @@ pub fn derive(desk: &Desk, figure: &Figure) -> Option<Derivation> {
             Derivation::new(format!("Standard error of {name}"), meaning, standard_error(desk, figure, &own)?)
         }
         What::T => Derivation::new(
-            format!("t for {name}"),
+            format!("{} for {name}", t.symbol),
             format!("The estimate lies {} standard errors from {null}.", strong(brief(t.value.abs()))),
             vec![t],
         ),
@@ -299,7 +303,11 @@ pub fn derive(desk: &Desk, figure: &Figure) -> Option<Derivation> {
             );
             let picture = laws::tail_picture(inference.distribution(), Tail::Both, t.value, alpha);
             let area = laws::p_value(inference.distribution(), Tail::Both, t.result()).giving(p);
-            let steps = vec![t.noting("H₀ is that the true value is 0, and H₁ that it is not."), desk.test_df(), area];
+            let steps =
+                [Some(t.noting("H₀ is that the true value is 0, and H₁ that it is not.")), desk.test_df(), Some(area)]
+                    .into_iter()
+                    .flatten()
+                    .collect();
             Derivation::new(format!("p-value for {name}"), meaning, steps)
                 .pictured(picture)
                 .concluding(laws::decision(p, alpha))
@@ -309,6 +317,14 @@ pub fn derive(desk: &Desk, figure: &Figure) -> Option<Derivation> {
                 "The values of {name} that the data is compatible with. Of intervals made this way, {} cover the truth.",
                 strong(desk.scene.level())
             );
+            let meaning = if desk.model.method.estimator == crate::model::Estimator::Bayesian {
+                format!(
+                    "Given the data, the priors and the model, the true value lies here with probability {}.",
+                    strong(desk.scene.level())
+                )
+            } else {
+                meaning
+            };
             prediction::interval(
                 desk,
                 figure,

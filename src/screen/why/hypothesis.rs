@@ -48,7 +48,7 @@ fn restricted_residual(desk: &Desk, figure: &Figure, restrictions: &Restrictions
 pub fn f_steps(desk: &Desk, figure: &Figure) -> Option<Vec<Step>> {
     let (restrictions, inference) = (restrictions(desk, figure)?, &desk.scene.inference);
     let q = known("q", restrictions.0.len() as f64);
-    if inference.testable().ok()?.is_classical() {
+    if inference.testable().ok()?.is_classical() && desk.model.is_ordinary() {
         let step = laws::partial_f(
             restricted_residual(desk, figure, &restrictions),
             desk.get(What::Residual),
@@ -72,7 +72,8 @@ pub fn f_steps(desk: &Desk, figure: &Figure) -> Option<Vec<Step>> {
         inference.errors.label()
     );
     let wald = Step::new("Wald’s distance", "W", sum(gaps.len(), gap)).noting(note);
-    Some(vec![wald.clone(), Step::new("For each of the q restrictions", "F", wald.result() / q)])
+    let each = desk.model.link().is_none().then(|| Step::new("For each of the q restrictions", "F", wald.result() / q));
+    Some(std::iter::once(wald).chain(each).collect())
 }
 
 pub fn derive(desk: &Desk, figure: &Figure) -> Option<Derivation> {

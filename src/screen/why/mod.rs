@@ -1,6 +1,7 @@
 //! Where each shown number comes from: a derivation for every [`Figure`], on the data and options in force.
 
 mod combination;
+mod estimated;
 mod hypothesis;
 mod influence;
 mod prediction;
@@ -44,6 +45,24 @@ async fn derived(scene: &Scene<'_>, step: &Within) -> Option<Model> {
                 .await
         }
         Within::Regression(response, on) => model.regression(*response, on, model.rows()).await,
+        Within::FirstStage(at) => model.first_stage(*at).await,
+        Within::Working => {
+            let working = model.method.working.as_ref()?;
+            let columns = working
+                .matrix
+                .columns
+                .iter()
+                .enumerate()
+                .map(|(j, column)| (format!("{}*", model.label(j)), column.clone()));
+            model
+                .second(
+                    (format!("{}*", model.design.response.name), working.y.clone()),
+                    columns.collect(),
+                    false,
+                    model.rows(),
+                )
+                .await
+        }
         Within::Changed(_) => None,
     }
 }
@@ -52,7 +71,9 @@ async fn derived(scene: &Scene<'_>, step: &Within) -> Option<Model> {
 pub async fn of_model(scene: &Scene<'_>, figure: &Figure) -> Option<Derivation> {
     use What::*;
     let desk = Desk::new(scene);
+    let own = if scene.model.is_ordinary() { None } else { estimated::derive(&desk, figure) };
     let derivation = match (figure.what, figure.of) {
+        _ if own.is_some() => own.flatten(),
         (_, Of::Response | Of::Residuals | Of::Design | Of::Input) => sample::of_model(&desk, figure),
         (Estimate | Se | T | P | Interval, Of::Coefficient | Of::Restriction | Of::Prediction | Of::Effect) => {
             combination::derive(&desk, figure)
@@ -100,7 +121,13 @@ pub async fn derive(subject: Subject<'_>, mut model: Option<Rc<Model>>, figure: 
         }
     }
     let (own, inside) = (model?, Figure { within: Vec::new(), ..figure.clone() });
-    of_model(&Scene::new(Subject { document: &document, ..subject }, &own).ok()?, &inside).await
+    let mut scene = Scene::new(Subject { document: &document, ..subject }, &own).ok()?;
+    if figure.what != What::Entry {
+        return of_model(&scene, &inside).await;
+    }
+    scene.ledger.wanted = Some(figure.name.clone());
+    super::cards(&scene, document.settings.tab()).await;
+    scene.ledger.found.take()
 }
 
 /// The content of the panel: its title and its blocks.
@@ -118,7 +145,8 @@ pub async fn panel(subject: Subject<'_>, model: Option<Rc<Model>>, figure: &Figu
     let place = figure.within.last().map(|step| match step {
         Within::Auxiliary(_) => "This is in the second regression that the test rests on.",
         Within::Group(_) => "This is in the fit to one group alone.",
-        Within::Regression(..) => "This is in another regression on the same rows.",
+        Within::Regression(..) | Within::FirstStage(_) => "This is in another regression on the same rows.",
+        Within::Working => "This is in the regression on changed columns that the estimator ends in.",
         Within::Changed(_) => "This is with the rows, model or options of the table that it came from.",
     });
     blocks.splice(0..0, place.map(|place| Block::Aside(place.into())));

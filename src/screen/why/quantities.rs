@@ -38,7 +38,7 @@ impl<'a> Desk<'a> {
         let count = |count: usize| Some(count as f64);
         let mean = |(squares, df): (Option<f64>, usize)| squares.map(|squares| squares / df as f64);
         let (symbol, value) = match what {
-            What::Rows => ("n", count(fit.n)),
+            What::Rows => ("n", count(self.model.cases())),
             What::Predictors => ("k", count(notation.k(fit.rank(), fit.intercept))),
             What::ExplainedDf => ("df_model", count(anova.model.1)),
             What::ResidualDf => ("df", count(fit.df())),
@@ -58,7 +58,7 @@ impl<'a> Desk<'a> {
             What::Centred => ("R²_centred", goodness.centred),
             What::Aic => ("AIC", goodness.aic),
             What::Bic => ("BIC", goodness.bic),
-            What::Multiplier => ("t*", self.scene.inference.critical),
+            What::Multiplier => (if self.model.link().is_some() { "z*" } else { "t*" }, self.scene.inference.critical),
             _ => ("", None),
         };
         linked(symbol, value, what)
@@ -73,17 +73,28 @@ impl<'a> Desk<'a> {
         }
     }
 
-    /// The degrees of freedom of t.
-    pub fn test_df(&self) -> Step {
+    /// The residual degrees of freedom. Each prior counts as a row.
+    pub fn residual_df(&self) -> Step {
+        let (rows, priors) = (self.get(What::Rows), self.fit.cases - self.model.cases());
+        let rows = if priors > 0 { rows + known("priors", priors as f64) } else { rows };
+        laws::residual_df(self.notation, rows, self.get(What::Predictors), self.fit.intercept)
+    }
+
+    /// A row's part in a sum, times its weight if it has one.
+    pub fn weighted(&self, i: usize, part: Term) -> Term {
+        if self.model.is_ordinary() { part } else { known("w_i", self.model.weight(i)) * part }
+    }
+
+    /// The degrees of freedom of t; none for z.
+    pub fn test_df(&self) -> Option<Step> {
         let df = self.get(What::TestDf);
-        match self.scene.inference.errors {
+        self.model.link().is_none().then(|| match self.scene.inference.errors {
             crate::model::Errors::Clustered(_) if !self.fit.is_exact() => {
                 Step::to("Degrees of freedom", &df, known("G", df.evaluate() + 1.0) - 1.0)
                     .noting("G is the number of clusters.")
             }
-            _ => laws::residual_df(self.notation, self.get(What::Rows), self.get(What::Predictors), self.fit.intercept)
-                .giving(df.evaluate()),
-        }
+            _ => self.residual_df().giving(df.evaluate()),
+        })
     }
 
     pub fn b(&self, j: usize) -> Term {
@@ -116,6 +127,9 @@ impl<'a> Desk<'a> {
     }
 
     pub fn mean_y(&self) -> Term {
+        if !self.model.is_ordinary() {
+            return known("ȳ_weighted", self.fit.response_mean);
+        }
         linked("ȳ", self.fit.response_mean, What::Mean.of(Of::Response, 0))
     }
 

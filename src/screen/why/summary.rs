@@ -16,6 +16,7 @@ pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
         let fit_term = get(What::Rows)
             * ((2.0 * known("π", std::f64::consts::PI) * get(What::Residual) / get(What::Rows)).through("ln", f64::ln)
                 + 1.0);
+        let fit_term = if fit.log_weight == 0.0 { fit_term } else { fit_term - known("Σ ln w", fit.log_weight) };
         to("Misfit, plus a penalty", fit_term + penalty * (desk.coefficients() + 1.0))
             .noting("As in R, the error variance counts as one more parameter. Other programs drop constants.")
     };
@@ -44,7 +45,7 @@ pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
             laws::explained_df(notation, get(What::Predictors), fit.intercept),
         ),
         What::ResidualDf => {
-            let step = laws::residual_df(notation, get(What::Rows), get(What::Predictors), fit.intercept);
+            let step = desk.residual_df();
             (
                 "Residual degrees of freedom",
                 "Each coefficient uses up one row’s worth of information. This is what is left to measure error with."
@@ -53,7 +54,7 @@ pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
             )
         }
         What::TestDf => {
-            ("Degrees of freedom", "Which t distribution the tests and intervals use.".into(), desk.test_df())
+            ("Degrees of freedom", "Which t distribution the tests and intervals use.".into(), desk.test_df()?)
         }
         What::TotalDf => (
             "Total degrees of freedom",
@@ -63,17 +64,17 @@ pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
         What::Explained => (
             "Explained sum of squares",
             format!("How much the fitted values of {y} vary about {centre}."),
-            to("Square and add", sum(n, |i| about_mean(desk.fitted(i)).squared())),
+            to("Square and add", sum(n, |i| desk.weighted(i, about_mean(desk.fitted(i)).squared()))),
         ),
         What::Residual => (
             "Residual sum of squares",
             format!("The variation in {y} that the model leaves. No other coefficients make it smaller."),
-            to("Square and add", sum(n, |i| desk.e(i).squared())),
+            to("Square and add", sum(n, |i| desk.weighted(i, desk.e(i).squared()))),
         ),
         What::Total => (
             "Total sum of squares",
             format!("How much {y} varies about {centre}, before any model."),
-            to("Square and add", sum(n, |i| about_mean(desk.y(i)).squared())),
+            to("Square and add", sum(n, |i| desk.weighted(i, about_mean(desk.y(i)).squared()))),
         ),
         What::ExplainedMean => (
             "Explained mean square",
@@ -90,6 +91,11 @@ pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
                 "The model typically misses {y} by about {}.",
                 strong(amount(value, &desk.model.design.response))
             );
+            let meaning = if desk.model.has_one_spread() {
+                meaning
+            } else {
+                format!("The typical residual of the changed columns. {}", super::estimated::working_note(desk))
+            };
             ("Standard error of estimate", meaning, laws::sigma(get(What::Residual), get(What::ResidualDf)))
         }
         What::R => (
@@ -130,7 +136,11 @@ pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
         }
         What::Multiplier => {
             let (inference, level) = (&desk.scene.inference, display::level(desk.scene.inference.level));
-            let steps = vec![desk.test_df(), laws::multiplier(inference.distribution(), inference.level).giving(value)];
+            let steps = desk
+                .test_df()
+                .into_iter()
+                .chain([laws::multiplier(inference.distribution(), inference.level).giving(value)])
+                .collect();
             return Some(Derivation::new(
                 "Critical value",
                 format!("A {level} interval reaches this many standard errors each way."),

@@ -159,7 +159,7 @@ async fn trial(desk: &Desk<'_>, figure: &Figure) -> Option<Trial> {
     };
     let (get, all_zero) = (|what| desk.get(what), "every slope were 0");
     Some(match figure.of {
-        Of::Overall if !inference.testable().ok()?.is_classical() => {
+        Of::Overall if !inference.testable().ok()?.is_classical() || !model.is_least_squares() => {
             Trial::new("The overall Wald test", all_zero, inference.overall().ok()?, f_steps(desk, figure)?)
         }
         Of::Overall | Of::Anova => Trial::new(
@@ -202,7 +202,12 @@ async fn trial(desk: &Desk<'_>, figure: &Figure) -> Option<Trial> {
             let null = format!("the true coefficient were {}", crate::numeric::display::trimmed(null, 10));
             Trial {
                 tail,
-                ..Trial::new(format!("The t test of {}", model.label(j)), null, test, vec![desk.test_df(), t])
+                ..Trial::new(
+                    format!("The t test of {}", model.label(j)),
+                    null,
+                    test,
+                    desk.test_df().into_iter().chain([t]).collect(),
+                )
             }
         }
         Of::Chow => {

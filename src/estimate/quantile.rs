@@ -1,0 +1,123 @@
+//! Quantile regression, with the pairs bootstrap for its standard errors.
+
+use super::simplex::Simplex;
+use super::{Recipe, refuse};
+use crate::formula::Mistake;
+use crate::model::{Covariance, Model};
+use crate::numeric::pace::pause;
+use crate::numeric::{Applies, Distribution, because, dot, sample};
+use nalgebra::{DMatrix, DVector};
+use rand::SeedableRng;
+use rand_distr::{Binomial, Distribution as _};
+
+/// Rows × coefficients. Past this the bootstrap would take many seconds, and the kernel estimate is close to it.
+const MOST_RESAMPLED: usize = 50_000;
+
+pub struct Vertex {
+    /// The positions of the rows that the fit passes through.
+    pub rows: Vec<usize>,
+    /// For each kept coefficient, the multiple of y in each of those rows that makes it.
+    pub multiples: Vec<Vec<f64>>,
+    /// Whether other coefficients fit exactly as well.
+    pub is_tied: bool,
+    /// Each usable resample's whitened estimates, less a constant; empty if the kernel estimate was used.
+    pub resamples: Vec<Vec<f64>>,
+}
+
+async fn descend(simplex: &mut Simplex<'_>, weights: &[f64], progress: (&'static str, usize, usize)) -> Applies<()> {
+    for step in 0..1000 + 200 * simplex.held.len() {
+        if step == 0 || weights.len() > 5000 {
+            pause(progress.0, progress.1, progress.2).await;
+        }
+        if !simplex.step(weights) {
+            return Ok(());
+        }
+    }
+    because("Quantile regression did not converge. The predictors are too nearly collinear.")
+}
+
+/// Each resample starts from the sample's own vertex, which is a few steps from its own.
+async fn resample(model: &Model, best: &Simplex<'_>, recipe: &Recipe<'_>) -> Applies<Vec<Vec<f64>>> {
+    let (mut random, mut resamples) = (rand_chacha::ChaCha8Rng::seed_from_u64(recipe.seed), Vec::new());
+    for draw in 0..recipe.draws {
+        // A multinomial draw, one row at a time, so that the cost does not grow with the frequencies.
+        let (mut left, mut unseen) = (model.cases() as u64, model.cases() as f64);
+        let weight = |i: usize| {
+            let times = Binomial::new(left, model.count(i) / unseen).map_or(left, |times| times.sample(&mut random));
+            (left, unseen) = (left - times, unseen - model.count(i));
+            times as f64 * model.weight(i) / model.count(i)
+        };
+        let (weights, mut simplex): (Vec<f64>, _) = ((0..model.fit.n).map(weight).collect(), best.clone());
+        descend(&mut simplex, &weights, ("Resampling", draw, recipe.draws)).await?;
+        resamples.extend(simplex.solution(&model.residuals));
+    }
+    Ok(resamples)
+}
+
+fn spread_of(resamples: &[Vec<f64>], draws: usize) -> Applies<DMatrix<f64>> {
+    if 2 * resamples.len() < draws.max(4) {
+        return because(
+            "Most resamples lack the rows needed to estimate every coefficient. Some group or value is too rare.",
+        );
+    }
+    let mut estimates = DMatrix::from_fn(resamples.len(), resamples[0].len(), |draw, k| resamples[draw][k]);
+    estimates.column_iter_mut().for_each(|mut column| column.add_scalar_mut(-column.mean()));
+    Ok(estimates.tr_mul(&estimates) / (resamples.len() - 1) as f64)
+}
+
+/// Powell's sandwich τ(1 − τ)H⁻¹JH⁻¹, with Hall and Sheather's bandwidth: R's `se = "ker"`.
+fn kernel(model: &Model, q: &[Vec<f64>], share: f64) -> Applies<DMatrix<f64>> {
+    let (normal, e) = (Distribution::Normal, &model.residuals);
+    let z = -normal.critical(share);
+    let mut reach =
+        (normal.critical(0.025).powi(2) * 1.5 * normal.density(z).powi(2) / (2.0 * z * z + 1.0) / model.cases() as f64)
+            .cbrt();
+    while reach >= share.min(1.0 - share) {
+        reach /= 2.0;
+    }
+    let [first, _, third] = sample::quartiles(e);
+    let width = (normal.critical(share - reach) - normal.critical(share + reach))
+        * sample::sd(e).unwrap_or(0.0).min((third - first) / 1.34);
+    let gram = |weight: &dyn Fn(usize) -> f64| {
+        let (weights, mut gram): (Vec<f64>, _) = ((0..e.len()).map(weight).collect(), DMatrix::zeros(q.len(), q.len()));
+        for (j, column) in q.iter().enumerate() {
+            let weighted: Vec<f64> = column.iter().zip(&weights).map(|(u, w)| u * w).collect();
+            (0..=j).for_each(|k| gram[(j, k)] = dot(&weighted, &q[k]));
+        }
+        gram.fill_upper_triangle_with_lower_triangle();
+        gram
+    };
+    let Some(bread) =
+        gram(&|i| model.weight(i) * normal.density(e[i] / width) / width).cholesky().filter(|_| width > 0.0)
+    else {
+        return because("Too many rows lie exactly on the fit to estimate its standard errors.");
+    };
+    let bread = bread.inverse();
+    Ok(&bread * gram(&|i| model.weight(i).powi(2) / model.count(i)) * &bread * (share * (1.0 - share)))
+}
+
+pub async fn fit(mut model: Model, share: f64, recipe: &Recipe<'_>) -> Result<Model, Mistake> {
+    let (q, weights) = (model.whitened(), (0..model.fit.n).map(|i| model.weight(i)).collect::<Vec<_>>());
+    let mut best = Simplex::new(&q, &model.residuals, share);
+    descend(&mut best, &weights, ("Fitting", 0, 1)).await?;
+    let Some(step) = best.solution(&model.residuals) else {
+        return refuse("The rows say nothing about some coefficient.");
+    };
+    let is_small = model.fit.n * q.len() <= MOST_RESAMPLED;
+    let resamples = if is_small { resample(&model, &best, recipe).await? } else { Vec::new() };
+
+    let rows: Vec<usize> = best.held.iter().flatten().copied().collect();
+    for (column, share) in q.iter().zip(&step) {
+        model.residuals.iter_mut().zip(column).for_each(|(e, u)| *e -= share * u);
+    }
+    let noise = 1e-12 * model.fit.residual_length;
+    model.residuals.iter_mut().filter(|e| e.abs() <= noise).for_each(|e| *e = 0.0);
+    model.fit.shift(&step);
+    let spread = if is_small { spread_of(&resamples, recipe.draws) } else { kernel(&model, &q, share) };
+    model.method.covariance =
+        Some(model.has_residuals().and(spread).map(|spread| Covariance::given(&spread, model.fit.df())));
+    let multiples = |weights: &Vec<f64>| best.edges.tr_mul(&DVector::from_column_slice(weights)).as_slice().into();
+    let vertex =
+        Vertex { rows, multiples: model.fit.weights.iter().map(multiples).collect(), is_tied: best.is_tied, resamples };
+    Ok(model.with_detail(vertex))
+}
