@@ -16,6 +16,8 @@ pub mod select;
 
 pub mod diagnose;
 
+pub mod simulate;
+
 pub mod document;
 
 pub mod plot;
@@ -29,5 +31,9 @@ pub mod working;
 pub mod export;
 
 pub mod screen;
+
+pub mod labs;
+
+pub mod course;
 
 pub mod engine;

@@ -3,13 +3,15 @@
 use crate::browser::is_within;
 use crate::look::Look;
 use crate::pages;
-use crate::session::{Session, exercise_link, follow_address};
-use leastwise::document::{History, Route, Source};
+use crate::session::{Session, follow_address};
+use leastwise::document::{History, Route, Source, key};
 use leastwise::engine::Ask;
 use leastwise::view::Export;
 use leptos::ev;
 use leptos::prelude::*;
 use web_sys::{DataTransfer, File};
+
+const PAGES: [&str; 6] = ["Analyze", "Lessons", "Labs", "Practice", "Examples", "Solve"];
 
 /// Opens a file from any page.
 #[derive(Clone, Copy)]
@@ -136,31 +138,55 @@ fn tools(session: Session) -> AnyView {
 }
 
 pub fn shell() -> impl IntoView {
-    let (look, session, solver) = (Look::provide(), Session::new(Ask::Page), Session::new(Ask::Solve));
+    let (look, session, waiting) = (Look::provide(), Session::new(Ask::Page), crate::cards::Waiting(RwSignal::new(0)));
+    let guest = session.beside(Ask::Other);
+    provide_context(waiting);
     provide_context(session);
-    let route = follow_address(session, solver);
-    let in_view = move || if route.get() == Route::Solve { solver } else { session };
+    let route = follow_address(session, guest);
+    let in_view = move || if route.get() == Route::Page { guest } else { session };
     close_menus_on_click();
     let opener = Opener { session, route };
     provide_context(opener);
     shortcuts(session, route);
     let hovering = accept_data(opener);
-    let current = move |own: Route| move || (route.get() == own).then_some("page");
+    // An exercise's numbers are still there after a visit to another page.
+    let exercise = Memo::new(move |old: Option<&String>| {
+        Some(guest.page.read().document.link())
+            .filter(|link| link.starts_with("#/solve"))
+            .or(old.cloned())
+            .unwrap_or("#/solve".into())
+    });
+    let link = move |title: &'static str| {
+        let path = title.to_lowercase();
+        let is_current = {
+            let path = path.clone();
+            move || match route.get() {
+                Route::Start => false,
+                Route::Analyze => path == "analyze",
+                Route::Examples => path == "examples",
+                Route::Page => guest.document.read().settings.get(key::PATH).starts_with(&path),
+            }
+        };
+        let address = move || match title {
+            "Analyze" => session.page.read().document.link(),
+            "Solve" => exercise.get(),
+            _ => format!("#/{path}"),
+        };
+        view! { <a href=address aria-current=move || is_current().then_some("page")>{title}</a> }
+    };
     let has_tools =
         Memo::new(move |_| route.get() == Route::Analyze && session.page.read().document.source != Source::None);
     let page = move |route: Route| match route {
         Route::Start => pages::start(),
         Route::Examples => pages::gallery(),
         Route::Analyze => pages::analyze(),
-        Route::Solve => pages::solve(solver),
+        Route::Page => pages::other(guest),
     };
     view! {
         <header class="top">
             <a class="brand" href="#/">"Leastwise"</a>
             <nav aria-label="Pages">
-                <a href=move || session.page.read().document.link() aria-current=current(Route::Analyze)>"Analyze"</a>
-                <a href="#/examples" aria-current=current(Route::Examples)>"Examples"</a>
-                <a href=move || exercise_link(solver) aria-current=current(Route::Solve)>"Solve"</a>
+                {PAGES.map(link).collect_view()}
             </nav>
             <div class="tools">
                 <button class="theme" aria-label="Dark theme" title="Light or dark" aria-pressed=move || look.dark.get().to_string()
@@ -168,7 +194,7 @@ pub fn shell() -> impl IntoView {
                 {move || has_tools.get().then(|| tools(session))}
             </div>
         </header>
-        <main aria-busy=move || in_view().busy.get().to_string() data-revision=move || session.revision.get() + solver.revision.get()>
+        <main aria-busy=move || (in_view().busy.get() || waiting.0.get() > 0).to_string() data-revision=move || session.revision.get() + guest.revision.get()>
             <For each=move || [route.get()] key=|route| *route as u8 children=page />
         </main>
         <div class="drop" hidden=move || !hovering.get()>"Drop the file to open it"</div>

@@ -73,6 +73,11 @@ fn second_differences(series: &[f64]) -> Vec<f64> {
     differences(&[&[0.0], &differences(series)[..], &[0.0]].concat()).iter().map(|x| -x).collect()
 }
 
+/// Σ(eₜ − eₜ₋₁)² / Σeₜ².
+pub fn watson_statistic(residuals: &[f64]) -> f64 {
+    (crate::numeric::norm(&differences(residuals)) / crate::numeric::norm(residuals)).powi(2)
+}
+
 pub fn durbin_watson(model: &Model, order: &[usize]) -> Applies<DurbinWatson> {
     model.has_residuals()?;
     let (n, m) = (model.fit.n, model.fit.df());
@@ -80,8 +85,7 @@ pub fn durbin_watson(model: &Model, order: &[usize]) -> Applies<DurbinWatson> {
         return because("With one residual degree of freedom, D can take only one value.");
     }
     let in_order = |values: &[f64]| order.iter().map(|&at| values[at]).collect::<Vec<f64>>();
-    let statistic =
-        (crate::numeric::norm(&differences(&in_order(&model.residuals))) / model.fit.residual_length).powi(2);
+    let statistic = watson_statistic(&in_order(&model.residuals));
     let q: Vec<Vec<f64>> = model.whitened().into_iter().map(|column| in_order(&column)).collect();
     if n > EXACT_UP_TO {
         // With M = I − QQ′: tr(MA) = tr A − tr Q′AQ, and tr(MAMA) = tr A² − 2|AQ|² + |Q′AQ|².

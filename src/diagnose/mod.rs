@@ -13,7 +13,7 @@ mod variance;
 
 pub use auxiliary::Auxiliary;
 pub use collinearity::{Inflation, condition_number, correlations, inflation, singular_range};
-pub use durbin_watson::{DurbinWatson, Zone, bounds, durbin_watson};
+pub use durbin_watson::{DurbinWatson, Zone, bounds, durbin_watson, watson_statistic};
 pub use influence::{Influence, dfbetas, influence};
 pub use normality::{envelope, jarque_bera, normal_score, royston_weights, shapiro_wilk};
 pub use reset::{reset, squares};

@@ -26,6 +26,8 @@ const RESERVED: &AsciiSet = &CONTROLS
     .add(b')')
     .add(b'\'');
 
+/// The parameters that are not settings.
+const OWN: [&str; 7] = ["data", "file", "size", "read", "model", "exclude", "edits"];
 const BLANK: &str = "blank";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,29 +35,34 @@ pub enum Route {
     Start,
     Examples,
     Analyze,
-    /// Exercises from summary numbers.
-    Solve,
+    /// One that the engine makes whole, from its path and its settings.
+    Page,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub route: Route,
+    pub path: String,
     parameters: Vec<(String, String)>,
 }
 
 impl Link {
-    /// An address that leads nowhere leads to the start.
-    pub fn parse(hash: &str) -> Self {
-        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
-        let route = match path.trim_matches(['#', '/']) {
+    /// A path that leads nowhere leads to the start.
+    pub fn new(path: &str, parameters: Vec<(String, String)>) -> Self {
+        let route = match path.split('/').next().unwrap_or_default() {
             "analyze" => Route::Analyze,
             "examples" => Route::Examples,
-            "solve" => Route::Solve,
+            "solve" | "labs" | "lessons" | "glossary" | "practice" => Route::Page,
             _ => Route::Start,
         };
+        Self { route, path: path.into(), parameters }
+    }
+
+    pub fn parse(hash: &str) -> Self {
+        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
         let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
-        Self { route, parameters: pairs.map(|(key, value)| (decode(key), decode(value))).collect() }
+        Self::new(path.trim_matches(['#', '/']), pairs.map(|(key, value)| (decode(key), decode(value))).collect())
     }
 
     fn get(&self, key: &str) -> Option<&str> {
@@ -115,6 +122,26 @@ impl Link {
             .for_each(|(key, value)| document.settings.set(key, value));
         Ok(document)
     }
+
+    /// The document of a page other than Analyze. Only the pages that can use the open model carry it.
+    pub fn page(&self, open: &Document) -> Result<Document, String> {
+        let uses_model = ["labs/my-model", "practice"].contains(&self.path.as_str());
+        let mut document = self.document(&if uses_model {
+            open.clone()
+        } else {
+            Document { settings: open.settings.clone(), ..Document::default() }
+        })?;
+        if uses_model && self.data_name().is_none() {
+            document.model = self.get("model").map(String::from).or(open.model.clone());
+            let carried =
+                open.settings.iter().filter(|(key, _)| key::is_of_fit(key) || [key::FILTER, key::TIME].contains(key));
+            carried.for_each(|(key, value)| document.settings.set(key, value));
+        }
+        let own = self.parameters.iter().filter(|(key, _)| !OWN.contains(&key.as_str()) && !key.starts_with(key::KEPT));
+        own.for_each(|(key, value)| document.settings.set(key, value));
+        document.settings.set(key::PATH, &self.path);
+        Ok(document)
+    }
 }
 
 impl Document {
@@ -131,7 +158,14 @@ impl Document {
             parameters.extend(serde_json::to_string(options).map(|text| ("read", text)));
         }
         parameters.extend(self.model.clone().map(|model| ("model", model)));
-        parameters.extend(self.settings.iter().map(|(key, value)| (key, value.into())));
+        parameters.extend(
+            self.settings
+                .iter()
+                .filter(|(key, _)| {
+                    ![key::PATH, key::SHOW, key::KEPT, key::PILE].iter().any(|start| key.starts_with(start))
+                })
+                .map(|(key, value)| (key, value.into())),
+        );
         if !self.excluded.is_empty() {
             parameters.push(("exclude", self.excluded.iter().map(u32::to_string).collect::<Vec<_>>().join(",")));
         }
@@ -141,6 +175,7 @@ impl Document {
         let pair = |(key, value): &(&str, String)| {
             format!("{}={}", utf8_percent_encode(key, RESERVED), utf8_percent_encode(value, RESERVED))
         };
-        format!("#/analyze?{}", parameters.iter().map(pair).collect::<Vec<_>>().join("&")).trim_end_matches('?').into()
+        let path = Some(self.settings.get(key::PATH)).filter(|path| !path.is_empty()).unwrap_or("analyze");
+        format!("#/{path}?{}", parameters.iter().map(pair).collect::<Vec<_>>().join("&")).trim_end_matches('?').into()
     }
 }

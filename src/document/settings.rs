@@ -38,6 +38,14 @@ pub mod key {
     pub const PRIOR: &str = "prior.";
     pub const PIN: &str = "pin.";
 
+    /// The page, such as `labs/sampling`; absent for Analyze.
+    pub const PATH: &str = "(path)";
+    /// The cards to show, for a view inside a lesson.
+    pub const SHOW: &str = "show";
+    /// These start settings that no address holds: what the browser keeps between visits, and the frames of a lab's pile.
+    pub const KEPT: &str = "kept.";
+    pub const PILE: &str = "pile.";
+
     /// Whether it is part of a model, beside the formula.
     pub fn is_of_fit(key: &str) -> bool {
         [ERRORS, ESTIMATOR, WEIGHTS, FREQ, START].contains(&key) || key.starts_with(PRIOR)

@@ -1,7 +1,6 @@
 //! Answers to requests for a file.
 
 use super::Reply;
-use crate::document::key;
 use crate::export::{self, Export, Language};
 use crate::screen::{Problem, Scene, Subject, report};
 
@@ -13,17 +12,6 @@ fn slug(text: &str) -> String {
         .take(8)
         .collect::<Vec<_>>()
         .join("-")
-}
-
-async fn results(subject: Subject<'_>, scene: Option<&Scene<'_>>) -> String {
-    let typed = subject.settings().get(key::TEST);
-    let restrictions =
-        scene.filter(|_| !typed.trim().is_empty()).and_then(|scene| scene.model.restrictions(typed).ok());
-    let order = scene.map(Scene::order).unwrap_or_default();
-    format!(
-        "{:#}\n",
-        export::report(subject.table, scene.map(|scene| (&scene.inference, &order[..], restrictions.as_ref()))).await
-    )
 }
 
 /// A table or a plot, which comes with the request and needs no data.
@@ -58,8 +46,8 @@ pub async fn of_data(
         Export::Code(language @ Language::R) => ("fit.R", report::code(fitted()?, *language).into()),
         Export::Code(language @ Language::Python) => ("fit.py", report::code(fitted()?, *language).into()),
         Export::Code(language @ Language::Stata) => ("fit.do", report::code(fitted()?, *language).into()),
-        Export::Report | Export::Table(..) | Export::Svg(_) => {
-            ("results.json", results(subject, scene.ok()).await.into())
+        Export::Report | Export::Worksheet | Export::Table(..) | Export::Svg(_) => {
+            ("results.json", format!("{:#}\n", report::results(subject, scene.ok()).await).into())
         }
     };
     Ok(Reply::File { name: format!("{}-{ending}", subject.file_stem()), bytes })

@@ -1,7 +1,7 @@
 //! What passes between the page and an engine. Large data never does.
 
 use crate::data::RowId;
-use crate::document::{Document, Example, FileId, Tab};
+use crate::document::{Change, Document, Example, FileId, Tab};
 use crate::import::{Import, Options, Refusal};
 use crate::screen::Problem;
 use crate::screen::sidebar::Variable;
@@ -15,8 +15,8 @@ pub enum Ask {
     Page,
     /// The start page's plot.
     Teaser,
-    /// The page of exercises, which needs only the document's settings.
-    Solve,
+    /// The page at the document's path; with no path, the cards that a lesson shows of its tab.
+    Other,
     /// With the formula that was fitted before this one.
     Findings(String),
     Why(Figure),
@@ -52,6 +52,7 @@ pub struct Page {
     /// As asked, but with a first model if it needed one.
     pub document: Document,
     pub title: String,
+    /// What stands under the title.
     pub size: String,
     pub variables: Vec<Variable>,
     pub options: Vec<Block>,
@@ -61,6 +62,8 @@ pub struct Page {
     pub problem: Option<Problem>,
     /// None if the problem leaves nothing to show.
     pub cards: Option<Vec<Card>>,
+    /// What to change for the next frame, while something moves by itself.
+    pub then: Vec<Change>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

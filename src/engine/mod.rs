@@ -3,6 +3,7 @@
 mod files;
 mod first_model;
 mod messages;
+mod pages;
 mod store;
 
 pub use messages::{Ask, Files, News, Order, Page, Reply, Request};
@@ -20,6 +21,7 @@ const LARGE: usize = 20_000;
 
 pub struct Engine<F> {
     store: Store<F>,
+    lab: crate::labs::Memory,
 }
 
 /// A document's data and its model, from which a scene borrows.
@@ -60,7 +62,7 @@ impl Fitted {
 
 impl<F: Files> Engine<F> {
     pub fn new(files: F) -> Self {
-        Self { store: Store::new(files) }
+        Self { store: Store::new(files), lab: Default::default() }
     }
 
     async fn fitted(&mut self, mut document: Document, request: &Request) -> Result<Fitted, String> {
@@ -127,9 +129,10 @@ impl<F: Files> Engine<F> {
     pub async fn answer(&mut self, request: &Request) -> Reply {
         match &request.ask {
             _ if request.is_for_fit() => return self.answer_fit(request).await,
-            Ask::Solve => {
-                let cards = Some(screen::solve::cards(&request.document.settings));
-                return Reply::Page(Box::new(Page { document: request.document.clone(), cards, ..Page::default() }));
+            Ask::Other | Ask::Export(crate::view::Export::Worksheet)
+                if !request.document.settings.get(key::PATH).is_empty() =>
+            {
+                return self.other_page(request).await;
             }
             Ask::Export(format) => {
                 if let Some(reply) = files::of_view(format) {
@@ -149,7 +152,7 @@ impl<F: Files> Engine<F> {
             }
             (Ask::Why(figure), ..) => {
                 let (title, blocks) = screen::why::panel(subject, fitted.model.clone().ok(), figure).await;
-                return Reply::Why(title, blocks);
+                return Reply::Why(title, blocks.into_iter().chain(crate::course::further(figure)).collect());
             }
             (Ask::Findings(was), _, Ok(scene)) if fitted.groups().is_empty() && scene.model.is_ordinary() => {
                 let movement = screen::interpret::movement(scene, was).await;
@@ -175,6 +178,11 @@ impl<F: Files> Engine<F> {
                 )
             }
             (_, tab, Ok(scene)) => Some(screen::cards(scene, tab).await),
+        };
+        let cards = if request.ask == Ask::Other {
+            Some(crate::course::excerpt(subject, cards, scene.as_ref().err()))
+        } else {
+            cards
         };
         page(subject, &scene, cards)
     }
@@ -215,5 +223,6 @@ fn page(subject: Subject, scene: &Result<Scene, Problem>, cards: Option<Vec<Card
         large: table.rows() > LARGE,
         problem: scene.as_ref().err().filter(|_| !waiting).cloned(),
         cards,
+        then: Vec::new(),
     }))
 }

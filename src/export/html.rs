@@ -56,7 +56,8 @@ fn block(block: &Block) -> String {
             columns.iter().map(|column| format!("<div>{}</div>", all(column))).collect::<String>()
         ),
         Block::Matrix(side, cells) => format!("<div class=\"matrix\" style=\"--side: {side}\">{}</div>\n", all(cells)),
-        Block::Fold(..) | Block::Sheet(_) => String::new(),
+        Block::Markup(html) => html.clone(),
+        Block::Fold(..) | Block::Sheet(_) | Block::Live(_) | Block::Answer(..) => String::new(),
     }
 }
 

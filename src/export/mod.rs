@@ -4,7 +4,7 @@ mod changes;
 mod code;
 mod csv;
 mod html;
-mod report;
+pub mod report;
 mod svg;
 mod table;
 mod workbook;

@@ -24,7 +24,7 @@ fn test(test: Applies<Test>) -> Value {
     json!({ "statistic": test.map(|test| test.statistic), "p": test.map(|test| test.p) })
 }
 
-fn model(inference: &Inference) -> Value {
+pub fn model(inference: &Inference) -> Value {
     let (model, fit) = (inference.model, &inference.model.fit);
     let (goodness, likelihood) =
         (if model.is_least_squares() { fit.goodness() } else { Default::default() }, model.detail::<Likelihood>());
@@ -42,7 +42,7 @@ fn model(inference: &Inference) -> Value {
     })
 }
 
-fn terms(inference: &Inference) -> Value {
+pub fn terms(inference: &Inference) -> Value {
     let term = |(j, coefficient): (usize, crate::model::Coefficient)| {
         let estimate = coefficient.estimate;
         let interval = estimate.and_then(|estimate| estimate.interval);
@@ -87,7 +87,7 @@ async fn tests(inference: &Inference<'_>, order: &[usize], restrictions: Option<
     })
 }
 
-fn rows(inference: &Inference) -> Value {
+pub fn rows(inference: &Inference) -> Value {
     let model = inference.model;
     let row = |(i, fitted): (usize, f64)| {
         let influence = model.is_ordinary().then(|| diagnose::influence(model, i));

@@ -8,6 +8,7 @@ mod inference;
 mod inputs;
 mod least_squares;
 mod method;
+mod repeated;
 mod restriction;
 mod second;
 mod summary;
@@ -20,6 +21,7 @@ pub use inference::{Estimate, Inference, Prediction, Test};
 pub use inputs::{Case, Input};
 pub use least_squares::{Effort, Fit, Redundancy};
 pub use method::{Link, Method, Working};
+pub use repeated::Repeated;
 pub use restriction::{Restriction, Restrictions};
 pub use summary::{Anova, Coefficient, Goodness};
 

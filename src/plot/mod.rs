@@ -78,6 +78,42 @@ pub enum Handle {
     Points { x: Option<String>, y: Option<(String, Inverse)>, rest: Option<Vec<(String, f64)>> },
     /// A scene in three dimensions turns from these angles, in degrees.
     Turn(f64, f64),
+    /// Only these can be dragged, and the points are not rows of any table.
+    Knobs(Vec<Knob>),
+}
+
+/// A setting that follows an axis: its key, its value at 0 and for each unit, and its least and greatest values.
+type Dial = (String, (f64, f64), (f64, f64));
+
+/// A place on a plot that changes settings when it is dragged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Knob {
+    pub place: Point,
+    dials: [Option<Dial>; 2],
+}
+
+impl Knob {
+    pub fn new(place: Point) -> Self {
+        Self { place, dials: [None, None] }
+    }
+
+    pub fn across(mut self, key: &str, line: (f64, f64), limits: (f64, f64)) -> Self {
+        self.dials[0] = Some((key.into(), line, limits));
+        self
+    }
+
+    pub fn up(mut self, key: &str, line: (f64, f64), limits: (f64, f64)) -> Self {
+        self.dials[1] = Some((key.into(), line, limits));
+        self
+    }
+
+    /// Each setting's value once the knob is at a place.
+    pub fn settings(&self, (x, y): Point) -> impl Iterator<Item = (&str, f64)> {
+        self.dials.iter().zip([x, y]).filter_map(|(dial, at)| {
+            let (key, (start, rate), (least, most)) = dial.as_ref()?;
+            Some((key.as_str(), (1000.0 * (start + rate * at).max(*least).min(*most)).round() / 1000.0))
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -46,6 +46,15 @@ pub fn code(scene: &Scene, language: Language) -> String {
     export::code(&scene.inference, subject.document, &subject.import.table, &subject.file_stem(), language)
 }
 
+/// Every result, at full precision.
+pub async fn results(subject: Subject<'_>, scene: Option<&Scene<'_>>) -> serde_json::Value {
+    let typed = subject.settings().get(key::TEST);
+    let restrictions =
+        scene.filter(|_| !typed.trim().is_empty()).and_then(|scene| scene.model.restrictions(typed).ok());
+    let order = scene.map(Scene::order).unwrap_or_default();
+    export::report(subject.table, scene.map(|scene| (&scene.inference, &order[..], restrictions.as_ref()))).await
+}
+
 pub fn cards(scene: &Scene) -> Vec<Card> {
     let (settings, chosen) = (scene.settings(), picked(scene.settings()));
     let toggle = |&(id, title): &(&str, &str)| {

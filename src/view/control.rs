@@ -23,8 +23,9 @@ pub struct Choice {
 /// Where a field's text goes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Target {
-    /// At each keystroke; the others wait for Enter.
+    /// These two follow each keystroke; the others wait for Enter.
     Setting(String),
+    Model,
     /// The second text is put before what is typed.
     Prefixed(String, String),
     /// A share, typed as 95 or as 0.95.
@@ -65,6 +66,12 @@ pub enum Control {
     Toggle(Action, bool),
     /// A button that downloads a file.
     Save(String, super::Export),
+    /// Its text and its address.
+    Link(String, String),
+    /// A button that reads a text file into a setting, after making other changes.
+    Open(Action, String),
+    /// As for [`super::Block::Markup`].
+    Picture(String),
     Choice(Choice),
     Field(Field),
     Note(String),
@@ -86,6 +93,7 @@ impl Target {
     pub fn change(&self, text: String) -> Change {
         match self.clone() {
             Self::Setting(key) => Change::Set(key, text),
+            Self::Model => Change::Model(text),
             Self::Prefixed(key, prefix) => Change::Set(key, prefix + text.trim()),
             Self::Percent(key) => match crate::import::read_number(text.trim()) {
                 Some(percent) if percent >= 1.0 => Change::Set(key, crate::numeric::display::plain(percent / 100.0)),

@@ -29,6 +29,8 @@ pub enum Export {
     FitCsv,
     FitWorkbook,
     Html,
+    /// Practice problems in several versions, with their key.
+    Worksheet,
     Code(Language),
     Table(Box<Grid>, TableFormat),
     Svg(Box<Plot>),

@@ -75,6 +75,12 @@ pub enum Block {
     /// What stops something from working.
     Alert(String, Vec<Action>),
     Code(String),
+    /// HTML that the library made, in which any text of the user's is escaped.
+    Markup(String),
+    /// An answer to choose, labelled in markup; and once chosen, how good it is and the markup of its feedback.
+    Answer(Action, Option<(Tone, String)>),
+    /// A view with a document of its own.
+    Live(Box<crate::document::Document>),
     Math(Math),
     Stats(Vec<Stat>),
     Grid(Grid),

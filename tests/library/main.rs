@@ -1,6 +1,7 @@
 //! The library, through its public API. One binary, so that it links once.
 
 mod comparing;
+mod course;
 mod degenerate;
 mod documents;
 mod estimators;
@@ -8,6 +9,7 @@ mod exports;
 mod findings;
 mod formulas;
 mod importing;
+mod labs;
 mod nist;
 mod plots;
 mod properties;

@@ -118,6 +118,24 @@ impl Screen {
         }
     }
 
+    /// A page other than Analyze, or a view within a lesson.
+    pub fn other(document: Document) -> Self {
+        let request = Request { document, ask: leastwise::engine::Ask::Other, ..Request::default() };
+        let Reply::Page(page) = finish(Engine::new(Vec::new()).answer(&request)) else { panic!("no page") };
+        Self(*page)
+    }
+
+    pub fn page(address: &str) -> Self {
+        Self::other(leastwise::document::Link::parse(address).page(&Document::default()).unwrap())
+    }
+
+    pub fn controls(&self, card: &str) -> Vec<&leastwise::view::Control> {
+        self.blocks(card)
+            .into_iter()
+            .flat_map(|block| if let Block::Controls(controls) = block { &controls[..] } else { &[] })
+            .collect()
+    }
+
     pub fn linked(query: &str, file: &str) -> Self {
         Self::of(linked(query), file)
     }
@@ -184,6 +202,8 @@ impl Screen {
             Block::Stats(stats) => stats.iter().map(|stat| format!("{} {} ", stat.label, stat.value)).collect(),
             Block::Math(math) => format!("{:?}", math.tokens),
             Block::Plot(plot, _) => plot.description.clone(),
+            Block::Markup(html) => html.clone(),
+            Block::Answer(action, feedback) => format!("{} {feedback:?}", action.label),
             _ => String::new(),
         };
         self.blocks(card).into_iter().map(text).collect::<Vec<String>>().join("\n").replace('\u{a0}', " ")

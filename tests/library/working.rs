@@ -144,6 +144,10 @@ fn check(id: &str, settings: &[(&str, &str)]) -> Vec<What> {
         waiting.extend(links.map(|(input, value)| {
             (figure.within.iter().rev().cloned().fold(input.clone(), Figure::within), vec![value], false)
         }));
+        assert!(
+            figure.what == What::Entry || leastwise::course::further(&figure).is_some(),
+            "{figure:?} has no lesson"
+        );
         kinds.push(figure.what);
     }
     kinds

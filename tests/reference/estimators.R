@@ -131,6 +131,7 @@ expected <- list(
     search(paste0("data=cps1985&search=backward&criterion=bic&model=", deparse1(wide)), cps, wide, "backward", log(534))
   ),
   subsets = list(adjusted = subsets$adjr2, cp = subsets$cp, bic = subsets$bic + BIC(lm(mpg ~ 1, cars)) - log(32)),
+  power = mapply(function(effect, n, k) pf(qf(0.95, 1, n - k - 1), 1, n - k - 1, effect^2 * (n - 1), lower.tail = FALSE), c(0.3, 1, 0.05), c(40, 13, 1000), c(2, 10, 1)),
   nested = unlist(anova(small, large)[2, 5:6]),
   on_y_scale = c(AIC(plain), AIC(logged) + 2 * sum(log(engel$foodexp))),
   left_out = local({ e <- sapply(1:32, function(i) cars$mpg[i] - predict(lm(mpg ~ wt + hp, cars[-i, ]), cars[i, ])); c(sqrt(mean(resid(all)^2)), sqrt(mean(e^2)), 1 - sum(e^2) / (31 * var(cars$mpg))) }),

@@ -18,6 +18,25 @@ pub fn action_button(action: Action) -> AnyView {
     button(action, "", None)
 }
 
+/// More of a file than any setting may hold, so that the engine can tell one that is too long.
+const MOST_READ: i32 = 250_000;
+
+fn opener(Action { label, changes }: Action, key: String) -> AnyView {
+    let (session, changes) = (use_session(), StoredValue::new((changes, key)));
+    let read = move |file: web_sys::File| {
+        let Ok(start) = file.slice_with_i32_and_i32(0, MOST_READ) else { return };
+        wasm_bindgen_futures::spawn_local(async move {
+            let text = wasm_bindgen_futures::JsFuture::from(start.text()).await.ok().and_then(|text| text.as_string());
+            if let Some((changes, key)) = changes.try_get_value() {
+                session.change(
+                    changes.into_iter().chain([leastwise::document::Change::Set(key, text.unwrap_or_default() + "\n")]),
+                );
+            }
+        });
+    };
+    crate::pages::file_button(label.clone(), label, "", Callback::new(read))
+}
+
 fn spread(choice: &Choice) -> AnyView {
     let option = |(at, action): (usize, &Action)| button(action.clone(), "", Some(at == choice.chosen));
     view! { <div class="segments" role="group" aria-label=choice.label.clone()>{choice.options.iter().enumerate().map(option).collect_view()}</div> }.into_any()
@@ -44,7 +63,7 @@ fn list(choice: Signal<Choice>) -> AnyView {
 fn field(field: Signal<Field>) -> AnyView {
     let (session, Field { label, input, target, .. }) = (use_session(), field.get());
     let (is_live, gesture, typing) = (
-        matches!(target, Target::Setting(_)) || matches!(input, Input::Slider(_)),
+        matches!(target, Target::Setting(_) | Target::Model) || matches!(input, Input::Slider(_)),
         StoredValue::new(label.clone()),
         StoredValue::new(false),
     );
@@ -100,7 +119,10 @@ fn control(control: Memo<Control>) -> AnyView {
                 let session = use_session();
                 view! { <button class="primary" on:click=move |_| session.export(format.clone(), false)>{label}</button> }.into_any()
             }
-            Control::Choice(choice) => spread(&choice),
+            Control::Link(label, address) => view! { <a class="button" href=address>{label}</a> }.into_any(),
+Control::Open(action, key) => opener(action, key),
+Control::Picture(html) => super::text::markup(&html),
+Control::Choice(choice) => spread(&choice),
             Control::Note(text) | Control::Extent(text) => view! { <span class="hint">{text}</span> }.into_any(),
             Control::Field(_) => unreachable!("the key fixes the variant"),
         })

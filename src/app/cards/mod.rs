@@ -3,12 +3,14 @@
 mod controls;
 mod figures;
 mod grid;
+mod live;
 mod menu;
 mod sheet;
 mod text;
 
 pub use controls::action_button;
 pub use figures::unmark;
+pub use live::Waiting;
 pub use menu::save_menu;
 
 use crate::plot::figure;
@@ -43,6 +45,8 @@ fn plain(block: &Block) -> AnyView {
         Block::Notice(tone, text, actions) => notice(tone_class(*tone), text, actions),
         Block::Alert(text, actions) => notice("alert", text, actions),
         Block::Code(text) => view! { <pre tabindex="0">{text.clone()}</pre> }.into_any(),
+        Block::Markup(html) => text::markup(html),
+        Block::Live(document) => live::live((**document).clone()),
         Block::Math(math) => text::math(math),
         Block::Stats(stats) => text::stats(stats),
         Block::Grid(table) => grid::grid(table),
@@ -64,6 +68,23 @@ fn fold(block: Memo<Block>) -> AnyView {
     .into_any()
 }
 
+fn answer(block: Memo<Block>) -> AnyView {
+    let (session, action) = (use_session(), inside!(block, Block::Answer(action, _) => action.clone()));
+    let feedback = inside!(block, Block::Answer(_, feedback) => feedback.clone());
+    let notice = move || {
+        feedback
+            .get()
+            .map(|(tone, html)| view! { <div class=format!("notice {}", tone_class(tone))>{text::markup(&html)}</div> })
+    };
+    view! {
+        <div class="answer">
+            <button inner_html=move || action.get().label disabled=move || action.read().changes.is_empty() && feedback.read().is_none()
+                on:click=move |_| session.change(action.get().changes)></button>
+            <div aria-live="polite">{notice}</div>
+        </div>
+    }.into_any()
+}
+
 fn thumbnail(block: Memo<Block>) -> AnyView {
     let (session, action) = (use_session(), inside!(block, Block::Thumbnail(_, action) => action.clone()));
     let label = move || action.get().label;
@@ -82,6 +103,7 @@ fn block(block: Memo<Block>) -> AnyView {
         Block::Controls(_) => controls::controls(inside!(block, Block::Controls(controls) => controls.clone())),
         Block::Sheet(_) => sheet::sheet(inside!(block, Block::Sheet(sheet) => sheet.clone())),
         Block::Fold(..) => fold(block),
+        Block::Answer(..) => answer(block),
         Block::Columns(_) => {
             let column =
                 |column: Memo<Vec<Block>>| view! { <div class="stack">{blocks(column.into())}</div> }.into_any();
@@ -91,7 +113,7 @@ fn block(block: Memo<Block>) -> AnyView {
             let cells = blocks(inside!(block, Block::Matrix(_, cells) => cells.clone()));
             view! { <div class="matrix" style=format!("--side: {side}")>{cells}</div> }.into_any()
         }
-        _ => (move || block.with(plain)).into_any(),
+        _ => (move || block.with(|block| untrack(|| plain(block)))).into_any(),
     }
 }
 

@@ -13,6 +13,10 @@ pub fn prose(text: &str) -> AnyView {
     runs(text).map(run).collect_view().into_any()
 }
 
+pub fn markup(html: &str) -> AnyView {
+    view! { <div class="markup" inner_html=html.to_string()></div> }.into_any()
+}
+
 pub fn math(math: &Math) -> AnyView {
     let (session, mut figures) = (use_session(), Vec::new());
     let markup = math.markup(&mut figures);

@@ -42,12 +42,12 @@ pub fn start() -> AnyView {
                     <div class="controls">
                         {open_button("Open data file", "primary")}
                         <a class="button" href="#/examples">"Pick an example"</a>
-                        <a class="button" href=BLANK_SHEET>"Type in data"</a>
+                        <a class="button" href="#/lessons">"Take a lesson"</a>
                     </div>
                     <p class="aside">
                         "CSV, Excel, OpenDocument or Stata. You can also drop a file here, or paste cells. Your data never leaves this browser."
                     </p>
-                    <p class="aside">"An exercise with no rows? " <a href="#/solve">"Start from its summary numbers."</a></p>
+                    <p class="aside">"No file? " <a href=BLANK_SHEET>"Type in data"</a> ", or " <a href="#/solve">"start from an exercise’s summary numbers."</a></p>
                 </div>
                 {move || untrack(playground)}
             </section>

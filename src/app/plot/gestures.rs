@@ -4,7 +4,7 @@ use crate::session::Session;
 use leastwise::data::RowId;
 use leastwise::document::{Change, Edit, key};
 use leastwise::numeric::sample;
-use leastwise::plot::{Frame, Handle, Plot, Point};
+use leastwise::plot::{Frame, Handle, Knob, Plot, Point};
 use leptos::prelude::*;
 use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
 
@@ -19,6 +19,8 @@ enum Grip {
     Point(RowId, Point),
     /// The angles that the scene had.
     Scene(f64, f64),
+    /// Which of the plot's knobs.
+    Knob(usize),
     Space,
 }
 
@@ -67,13 +69,18 @@ impl Gestures {
         (f64::from(event.client_x()) - corner.0, f64::from(event.client_y()) - corner.1)
     }
 
+    fn has_rows(self) -> bool {
+        !matches!(self.plot.read().handle, Handle::Knobs(_))
+    }
+
     fn nearest(self, pixel: Point, reach: f64) -> Option<(RowId, Point, Point)> {
-        self.frame.read().nearest(&self.plot.read(), pixel, reach)
+        self.has_rows().then(|| self.frame.read().nearest(&self.plot.read(), pixel, reach))?
     }
 
     pub fn cursor(self) -> &'static str {
         match (&self.plot.read().handle, self.session.hovered.get()) {
             (Handle::Turn(..), _) | (Handle::Points { .. }, Some(_)) => "grab",
+            (Handle::Knobs(knobs), _) if !knobs.is_empty() => "grab",
             (_, Some(_)) => "pointer",
             _ => "",
         }
@@ -106,6 +113,13 @@ impl Gestures {
         let (from, is_touch) = (self.pixel(event), event.pointer_type() == "touch");
         let grip = match (self.plot.read().handle.clone(), self.nearest(from, if is_touch { 22.0 } else { 10.0 })) {
             (Handle::Turn(around, above), _) => Grip::Scene(around, above),
+            (Handle::Knobs(knobs), _) => {
+                let is_near = |knob: &Knob| {
+                    let (x, y) = self.frame.read().to_pixels(knob.place);
+                    (x - from.0).hypot(y - from.1) < 28.0
+                };
+                knobs.iter().position(is_near).map_or(Grip::Space, Grip::Knob)
+            }
             (_, Some((row, _, pixel))) => Grip::Point(row, pixel),
             _ => Grip::Space,
         };
@@ -133,6 +147,14 @@ impl Gestures {
         self.press.set(Some(Press { to: Some(to), ..press }));
         match press.grip {
             Grip::Scene(around, above) => session.change([turned((around, above), moved)]),
+            Grip::Knob(at) => {
+                let Handle::Knobs(knobs) = self.plot.read().handle.clone() else { return };
+                let (place, document) = (self.frame.read().to_values(to), session.document.get());
+                let changes = knobs[at]
+                    .settings(place)
+                    .map(|(key, value)| Change::set(key, leastwise::numeric::display::plain(value)));
+                session.go(document.with(changes), Some("knob"));
+            }
             Grip::Point(row, was) if !event.shift_key() => {
                 let Some(cells) = self.cells((was.0 + moved.0, was.1 + moved.1), (true, true)) else { return };
                 if !session.dragging.get() {
@@ -151,7 +173,9 @@ impl Gestures {
         let can_box = self
             .plot
             .with(|plot| plot.points().next().is_some() && plot.points().all(|points| points.counts.is_empty()));
-        let to = to.filter(|_| can_box && !matches!(grip, Grip::Scene(..)) && !self.session.dragging.get())?;
+        let to = to.filter(|_| {
+            can_box && self.has_rows() && !matches!(grip, Grip::Scene(..)) && !self.session.dragging.get()
+        })?;
         Some([(from.0.min(to.0), from.1.min(to.1)), (from.0.max(to.0), from.1.max(to.1))])
     }
 

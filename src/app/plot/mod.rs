@@ -104,6 +104,7 @@ pub fn figure(plot: Signal<Plot>, height: Option<Height>) -> AnyView {
     });
     let keys = move || match &*plot.read() {
         Plot { handle: Handle::Points { .. }, .. } => Some(KEYS),
+        Plot { handle: Handle::Knobs(_), .. } => None,
         Plot { handle: Handle::Turn(..), .. } => Some("Arrow keys turn it."),
         plot => plot.points().next().map(|_| "Arrow keys choose a point, and Delete excludes it."),
     };

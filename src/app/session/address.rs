@@ -1,7 +1,7 @@
 //! The address bar and the session follow each other.
 
 use super::Session;
-use leastwise::document::{Document, Link, Route, Source};
+use leastwise::document::{Document, Link, Route, Source, key};
 use leptos::ev;
 use leptos::prelude::*;
 use std::time::Duration;
@@ -14,32 +14,20 @@ fn hash() -> String {
     window().location().hash().unwrap_or_default()
 }
 
-/// An exercise is a blank document's settings, at an address of its own.
-pub fn exercise_link(solver: Session) -> String {
-    let link = solver.page.read().document.link();
-    link.split_once('&').map_or("#/solve".into(), |(_, settings)| format!("#/solve?{settings}"))
-}
-
 /// Returns the route. Setting it to Analyze goes there without reading the address.
-pub fn follow_address(session: Session, solver: Session) -> RwSignal<Route> {
+pub fn follow_address(session: Session, guest: Session) -> RwSignal<Route> {
     let route = RwSignal::new(Link::parse(&hash()).route);
     let read = move |hash: &str| {
         let link = Link::parse(hash);
-        if link.route != route.get_untracked() {
+        if link.route != route.get_untracked()
+            || (link.route == Route::Page && link.path != guest.document.read_untracked().settings.get(key::PATH))
+        {
             route.set(link.route);
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }
         match link.route {
             Route::Analyze => session.open_link(&link),
-            Route::Solve => {
-                let blank = Document {
-                    source: Source::Blank,
-                    settings: session.document.read_untracked().settings.clone(),
-                    ..Document::default()
-                };
-                let document = link.document(&blank).inspect_err(|message| session.refuse(message.clone()));
-                solver.go(Document { source: Source::Blank, ..document.unwrap_or(blank) }, None);
-            }
+            Route::Page => guest.open_page(&link, session),
             _ => session.settle(),
         }
     };
@@ -59,16 +47,23 @@ pub fn follow_address(session: Session, solver: Session) -> RwSignal<Route> {
             Route::Analyze if session.page.read().document.source != Source::None => {
                 (session, session.page.read().document.link())
             }
-            Route::Solve => (solver, exercise_link(solver)),
+            Route::Page if guest.page.read().document != Document::default() => {
+                (guest, guest.page.read().document.link())
+            }
             _ => return,
         };
-        if session.busy.get() || resting.get() || session.awaited.read().is_some() || link == hash() {
+        if session.busy.get()
+            || resting.get()
+            || session.awaited.read().is_some()
+            || session.refusal.read().is_some() && route.get() == Route::Page
+            || link == hash()
+        {
             return;
         }
         let Ok(history) = window().history() else { return };
         // Arriving from another page or other data is a step that Back undoes. An address too long to set stays as it was.
         let (now, next) = (Link::parse(&hash()), Link::parse(&link));
-        let is_step = now.route != next.route || now.data_name().is_some_and(|name| Some(name) != next.data_name());
+        let is_step = now.path != next.path || now.data_name().is_some_and(|name| Some(name) != next.data_name());
         let write =
             if is_step { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
         let state = JsValue::from(session.pasted_text(&session.page.read().document));

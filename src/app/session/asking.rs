@@ -2,7 +2,7 @@
 
 use super::remote::{self, Heard};
 use super::{Session, local};
-use leastwise::document::{Document, Source, Tab};
+use leastwise::document::{Change, Document, Source, Tab, key};
 use leastwise::engine::{Ask, Page, Reply, Request};
 use leptos::prelude::*;
 use std::time::Duration;
@@ -11,6 +11,8 @@ use std::time::Duration;
 const FINDINGS_DELAY: Duration = Duration::from_millis(400);
 /// Time for the first frames to reach the screen.
 const WORKER_DELAY: Duration = Duration::from_millis(30);
+
+const FRAME: Duration = Duration::from_millis(35);
 
 #[derive(Default)]
 pub struct Work {
@@ -54,6 +56,8 @@ impl Session {
     pub(super) fn send(self, request: Request, done: impl Fn(Reply) + 'static) -> u32 {
         let (file, shows_progress) = (self.file_of(&request.document), !matches!(request.ask, Ask::Findings(_)));
         remote::ask(request, file, move |heard| match heard {
+            // A view inside a lesson may be gone by now.
+            _ if self.busy.is_disposed() => {}
             Heard::Progress(task, share) if shows_progress => self.progress.set(Some((task, share))),
             Heard::Progress(..) => {}
             Heard::Done(reply) => done(reply),
@@ -62,16 +66,21 @@ impl Session {
 
     pub(super) fn ask(self) {
         let request = self.request(self.work.read_value().ask.clone());
-        if request.document.source == Source::None {
+        if request.document.source == Source::None && request.ask != Ask::Other {
             return self.settle();
         }
         self.busy.set(true);
         let mut work = self.work.write_value();
         work.findings.take().into_iter().chain(work.why.take()).for_each(remote::cancel);
         if let Some((id, running)) = &work.running {
-            // A file being read is still needed, and a drag must show some of its steps. Other jobs give way.
+            // A file being read is still needed, and a drag or a slider must show some of its steps. Other jobs give way.
             let is_reading = running.source != self.page.read_untracked().document.source;
-            if running.source == request.document.source && (is_reading || running.edits != request.document.edits) {
+            let is_sliding = work.gesture.as_deref().is_some_and(|gesture| gesture != super::OPENING)
+                && request.ask == Ask::Other
+                && self.progress.read_untracked().as_ref().is_none_or(|(_, share)| *share > 0.1);
+            if running.source == request.document.source
+                && (is_reading || is_sliding || running.edits != request.document.edits)
+            {
                 work.outdated = true;
                 return;
             }
@@ -131,7 +140,7 @@ impl Session {
         if large || !same_data || !same_tab {
             self.findings.set(Vec::new());
         }
-        let cards = page.cards.take();
+        let (cards, then) = (page.cards.take(), std::mem::take(&mut page.then));
         let has_findings =
             cards.is_some() && document.settings.tab() == Tab::Fit && self.work.read_value().ask == Ask::Page;
         self.stale.set(cards.is_none());
@@ -143,6 +152,9 @@ impl Session {
             return self.ask();
         }
         self.document.set(document);
+        if !then.is_empty() {
+            return self.animate(then);
+        }
         self.settle();
         self.ask_why();
         if has_findings && !self.dragging.get_untracked() {
@@ -156,6 +168,25 @@ impl Session {
             };
             request_animation_frame(move || set_timeout(move || self.find(revision), delay));
         }
+    }
+
+    /// Goes on to the next frame, unless the user changes something first. With reduced motion, it goes to the end.
+    fn animate(self, then: Vec<Change>) {
+        let shown = self.document.get_untracked();
+        let is_still = window()
+            .match_media("(prefers-reduced-motion: reduce)")
+            .ok()
+            .flatten()
+            .is_some_and(|query| query.matches());
+        self.progress.set(None);
+        set_timeout(
+            move || {
+                if self.document.try_get_untracked() == Some(shown) {
+                    self.change(if is_still { vec![Change::Clear(key::PILE.into())] } else { then })
+                }
+            },
+            FRAME,
+        );
     }
 
     fn find(self, revision: u32) {

@@ -2,19 +2,22 @@
 
 mod address;
 mod asking;
+mod kept;
 mod local;
 mod opening;
 mod remote;
 mod saving;
 mod why;
 
-pub use address::{exercise_link, follow_address};
+pub use address::follow_address;
 
 use leastwise::data::RowId;
-use leastwise::document::{Change, Document, Edit, History, Tab};
+use leastwise::document::{Change, Document, Edit, History, Tab, key};
 use leastwise::engine::{Ask, Page};
 use leastwise::view::{Block, Card, Figure};
 use leptos::prelude::*;
+
+const OPENING: &str = "opening";
 
 #[derive(Clone, Copy)]
 pub struct Session {
@@ -54,7 +57,7 @@ pub fn use_session() -> Session {
 }
 
 impl Session {
-    /// `ask` is what it wants of the engine: a page, an exercise, or the start page's plot.
+    /// `ask` is what it wants of the engine: Analyze, another page, or the start page's plot.
     pub fn new(ask: Ask) -> Self {
         Self {
             document: Default::default(),
@@ -80,10 +83,21 @@ impl Session {
         }
     }
 
+    /// One that can read the same files.
+    pub fn beside(self, ask: Ask) -> Self {
+        Self { files: self.files, pasted: self.pasted, ..Self::new(ask) }
+    }
+
     /// Steps with the same `gesture` are undone as one.
     pub fn go(self, document: Document, gesture: Option<&str>) {
         self.work.write_value().gesture = gesture.map(String::from);
-        self.refusal.set(None);
+        let (before, path) = (self.document.get_untracked().settings, document.settings.get(key::PATH));
+        // A page that is opened has just read what is kept.
+        let is_kept = gesture == Some(OPENING) || kept::keep(&before, &document.settings).is_some() || path.is_empty();
+        self.refusal.set(
+            (!is_kept)
+                .then(|| "This browser will not store your progress, so it lasts only as long as this page.".into()),
+        );
         self.document.set(document);
         self.ask();
     }

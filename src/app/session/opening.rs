@@ -63,11 +63,26 @@ impl Session {
         Ok(document)
     }
 
-    pub(super) fn open_link(self, link: &Link) {
-        let mut open = self.document.get_untracked();
-        if open.source == Source::None {
-            open.source = Source::Example(examples()[0].id.clone());
+    /// The document that is open, or else the first example.
+    fn open(self) -> Document {
+        let open = self.document.get_untracked();
+        if open.source == Source::None { Document::of(Source::Example(examples()[0].id.clone())) } else { open }
+    }
+
+    /// A page other than Analyze, which may use what is open there.
+    pub(super) fn open_page(self, link: &Link, analyze: Self) {
+        match link.page(&analyze.open()) {
+            Ok(document) => {
+                let mut document = self.with_its_file(document).unwrap_or_else(|awaited| *awaited);
+                super::kept::recall(&mut document.settings);
+                self.go(document, Some(super::OPENING));
+            }
+            Err(message) => self.refuse(message),
         }
+    }
+
+    pub(super) fn open_link(self, link: &Link) {
+        let open = self.open();
         self.awaited.set(None);
         self.work.write_value().new_data = false;
         match link.document(&open).map(|document| self.with_its_file(document)) {

@@ -22,7 +22,7 @@ fn of_case(what: What, case: &Case) -> Figure {
 }
 
 /// A typed value of an input.
-fn read_value(input: &Input, text: &str) -> Result<f64, String> {
+pub fn read_value(input: &Input, text: &str) -> Result<f64, String> {
     let (column, text) = (&input.column, text.trim());
     let number = if column.kind == Kind::Date { read_date(text) } else { read_number(text) };
     let Some(groups) = &input.groups else {
