@@ -27,8 +27,10 @@ fn main() {
     );
     for rows in [500, 5000, 100_000, 1_000_000] {
         let mut engine = Engine::new(csv(rows));
-        let mut document =
-            Document::of(Source::File(FileId { name: "bench.csv".into(), size: 0, serial: 1 }, Default::default()));
+        let mut document = Document::of(Source::File(
+            FileId { name: "bench.csv".into(), size: 0, serial: 1, ..FileId::default() },
+            Default::default(),
+        ));
         let mut time = |change: Change| {
             document = document.with([change]);
             let start = Instant::now();

@@ -1,5 +1,5 @@
 // Times the built site in Chromium beside its browser peers, on data drawn afresh for each run.
-// Usage: node benches/page.mjs [start] [large] [tabs] [drag]
+// Usage: node benches/page.mjs [start] [large] [tabs] [drag] [select] [simulate]
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -15,17 +15,18 @@ const server = await host({ '/site/': join(here, '../dist'), '/webr/': join(here
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM || undefined, args: ['--disable-background-networking'] });
 writeFileSync(join(scratch, 'index.html'), '<!doctype html>');
 
-const NAMES = Array.from({ length: 10 }, (_, j) => `x${j + 1}`);
+const named = (length) => Array.from({ length }, (_, j) => `x${j + 1}`);
+const NAMES = named(10);
 const MODEL = `y ~ ${NAMES.join(' + ')}`;
 
-function writeData(rows) {
+function writeData(rows, names = NAMES) {
   const normal = () => Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
   const row = () => {
-    const x = NAMES.map(() => 50 + 10 * normal());
-    return [x.reduce((sum, value) => sum + value / 3, 8 * normal()), ...x].map((value) => value.toFixed(4)).join(',');
+    const x = names.map(() => 50 + 10 * normal());
+    return [x.slice(0, 10).reduce((sum, value) => sum + value / 3, 8 * normal()), ...x].map((value) => value.toFixed(4)).join(',');
   };
   const path = join(scratch, `${rows}.csv`);
-  writeFileSync(path, `y,${NAMES}\n${Array.from({ length: rows }, row).join('\n')}\n`);
+  writeFileSync(path, `y,${names}\n${Array.from({ length: rows }, row).join('\n')}\n`);
   return path;
 }
 
@@ -92,7 +93,7 @@ async function start() {
     await painted(page);
     return page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => new URL(name).pathname.replace('/site/', '')));
   });
-  const needed = new Set(['index.html', ...files.filter((name) => !name.startsWith('worker'))]);
+  const needed = new Set(['index.html', ...files.filter((name) => !/worker|^blob|offline/.test(name) && !name.includes('://'))]);
   const bytes = [...needed].reduce((sum, name) => sum + gzipSync(readFileSync(join(here, '../dist', name))).length, 0);
   console.log(`${'Gzipped, before the first table'.padEnd(40)} ${(bytes / 1000).toFixed(0).padStart(6)} kB`);
   print('Cold start', await median(5, () => onPage('/site/#/analyze?data=treasury', painted)), await median(3, () => onWebR(async (_, ready) => ready)), 'webR');
@@ -169,7 +170,34 @@ const drag = () => onFile(writeData(5000), 'y ~ x1', async (page) => {
   console.log(`${'Dragging among 5,000 points'.padEnd(40)} ${rates[0].padStart(6)} frames and ${rates[1]} new fits a second`);
 });
 
-const jobs = { start, large, tabs, drag };
+/** Adds settings to the address. */
+const linked = (page, more) => timed(page, 'hashchange', () => page.evaluate((query) => { location.hash += query; }, more));
+
+async function select() {
+  const search = (rows, candidates, more) => {
+    const path = writeData(rows, named(candidates));
+    return median(3, () => onFile(path, 'y ~ x1', (page) => page.waitForURL(/model=y/).then(() => linked(page, `&tab=compare&pool=all&${more}`))));
+  };
+  const ours = await search(100_000, 30, 'part=select&search=both&criterion=aic&step=end');
+  const peer = await onWebR(async (time) => {
+    await time('x <- matrix(rnorm(3e6), ncol = 30); d <- data.frame(y = rowSums(x[, 1:10]) * 10 / 3 + 8 * rnorm(1e5), x)');
+    return time('step(lm(y ~ 1, d), scope = formula(d), direction = "both", trace = 0)');
+  });
+  print('Stepwise, 30 candidates × 100,000', ours, peer, 'webR');
+  print('Best subsets, 20 candidates × 100,000', await search(100_000, 20, 'part=subsets'));
+}
+
+async function simulate() {
+  const peer = await onWebR((time) => time('x <- cbind(1, rnorm(100)); for (i in 1:1e5) .lm.fit(x, 1 + 2 * x[, 2] + rnorm(100))$coefficients[2]'));
+  print('100,000 samples of 100, with page load', await median(3, () => onPage('/site/#/labs/sampling?n=100&samples=100000', painted)), peer, 'webR');
+  await onPage('/site/#/labs/sampling?n=100', async (page) => {
+    await painted(page);
+    const slider = page.getByRole('slider', { name: 'Noise' });
+    print('A slider, 1,000 samples of 100', await median(15, () => timed(page, 'input', () => slider.press('ArrowRight'))));
+  });
+}
+
+const jobs = { start, large, tabs, drag, select, simulate };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(jobs)) await jobs[name]();
 await browser.close();
 server.close();

@@ -36,4 +36,6 @@ pub mod labs;
 
 pub mod course;
 
+pub mod share;
+
 pub mod engine;

@@ -1,4 +1,4 @@
-//! Light and dark, and the style sheet's colours for the canvases.
+//! Light and dark, the projector, and the style sheet's colours for the canvases.
 
 use leastwise::plot::Palette;
 use leptos::prelude::*;
@@ -8,6 +8,13 @@ use web_sys::EventTarget;
 #[derive(Clone, Copy)]
 pub struct Look {
     pub dark: RwSignal<bool>,
+    pub presenting: RwSignal<bool>,
+    /// Results are hidden until the class has guessed.
+    pub covered: RwSignal<bool>,
+    /// Inside another page, with no frame of its own.
+    pub is_embedded: bool,
+    /// That work is not being saved; empty once that has been read.
+    pub warning: RwSignal<Option<&'static str>>,
     pub palette: Memo<Palette>,
     /// Changes when text or pixels must be drawn again.
     pub sharpness: Trigger,
@@ -16,6 +23,11 @@ pub struct Look {
 fn listen(target: &EventTarget, event: &str, action: impl Fn() + 'static) {
     _ = target
         .add_event_listener_with_callback(event, Closure::<dyn Fn()>::new(action).into_js_value().unchecked_ref());
+}
+
+/// An attribute for the style sheets.
+fn mark(name: &str, is_on: bool) {
+    _ = document().document_element().map(|root| root.toggle_attribute_with_force(name, is_on));
 }
 
 /// Puts the theme in force and reads its colours.
@@ -36,9 +48,17 @@ impl Look {
         }
         listen(&document().fonts(), "loadingdone", move || sharpness.notify());
         listen(&window(), "resize", move || sharpness.notify());
-        let palette = Memo::new(move |_| themed(dark.get()).expect("the page has a style"));
+        let (presenting, covered) = (RwSignal::new(false), RwSignal::new(false));
+        let is_embedded =
+            leastwise::document::Link::parse(&window().location().hash().unwrap_or_default()).get("embed").is_some();
+        mark("data-embedded", is_embedded);
+        Effect::new(move || mark("data-covered", covered.get()));
+        let palette = Memo::new(move |_| {
+            mark("data-presenting", presenting.get());
+            themed(dark.get()).expect("the page has a style")
+        });
         Effect::new(move || palette.with(|_| ()));
-        let look = Self { dark, palette, sharpness };
+        let look = Self { dark, presenting, covered, is_embedded, warning: RwSignal::new(None), palette, sharpness };
         provide_context(look);
         look
     }

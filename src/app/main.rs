@@ -2,12 +2,15 @@
 
 mod browser;
 mod cards;
+mod desk;
+mod host;
 mod look;
 mod pages;
 mod plot;
 mod reactive;
 mod session;
 mod shell;
+mod storage;
 
 fn main() {
     console_error_panic_hook::set_once();

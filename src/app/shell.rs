@@ -1,12 +1,13 @@
 //! What every page shares: the header, and data that is dropped or pasted anywhere.
 
 use crate::browser::is_within;
+use crate::desk::Desk;
 use crate::look::Look;
 use crate::pages;
 use crate::session::{Session, follow_address};
 use leastwise::document::{History, Route, Source, key};
 use leastwise::engine::Ask;
-use leastwise::view::Export;
+use leastwise::view::{Block, Export, runs};
 use leptos::ev;
 use leptos::prelude::*;
 use web_sys::{DataTransfer, File};
@@ -17,17 +18,22 @@ const PAGES: [&str; 6] = ["Analyze", "Lessons", "Labs", "Practice", "Examples", 
 #[derive(Clone, Copy)]
 pub struct Opener {
     session: Session,
-    route: RwSignal<Route>,
+    desk: Desk,
 }
 
 impl Opener {
     pub fn open(self, file: File) {
+        if file.name().ends_with(".leastwise") {
+            return self
+                .desk
+                .unpack(Ask::OpenFile(self.session.add_file(crate::session::files::id_of(&file), file)), true);
+        }
         self.session.open_file(file);
         self.show();
     }
 
     fn show(self) {
-        self.route.maybe_update(|route| std::mem::replace(route, Route::Analyze) != Route::Analyze);
+        self.desk.route.maybe_update(|route| std::mem::replace(route, Route::Analyze) != Route::Analyze);
     }
 
     /// A file, or else text of more than one line.
@@ -39,11 +45,7 @@ impl Opener {
             .files()
             .and_then(|files| files.get(0))
             .filter(|file| text.is_none() || !file.type_().starts_with("image/"));
-        match file {
-            Some(file) => self.session.open_file(file),
-            None => self.session.open_pasted(text?),
-        }
-        self.show();
+        self.open(file.or_else(|| Some(crate::browser::text_file("Pasted data", &text?)))?);
         Some(())
     }
 }
@@ -137,15 +139,36 @@ fn tools(session: Session) -> AnyView {
     .into_any()
 }
 
+fn sentence(block: &Block) -> Option<String> {
+    match block {
+        Block::Text(text) => Some(runs(text).map(|run| run.0).collect()),
+        _ => block.children().into_iter().find_map(sentence),
+    }
+}
+
 pub fn shell() -> impl IntoView {
     let (look, session, waiting) = (Look::provide(), Session::new(Ask::Page), crate::cards::Waiting(RwSignal::new(0)));
     let guest = session.beside(Ask::Other);
     provide_context(waiting);
     provide_context(session);
-    let route = follow_address(session, guest);
-    let in_view = move || if route.get() == Route::Page { guest } else { session };
+    let desk = Desk::new(session, guest, look);
+    provide_context(desk);
+    follow_address(session, guest, desk);
+    let (route, in_view) = (desk.route, move || desk.in_view());
+    // For screen readers: the first sentence of each answer.
+    let said = Memo::new(move |old: Option<&String>| {
+        let own = in_view();
+        let first = own.cards.read().iter().flat_map(|card| &card.blocks).find_map(sentence);
+        first
+            .filter(|_| !own.busy.get() && !own.dragging.get() && !look.covered.get())
+            .or(old.cloned())
+            .unwrap_or_default()
+    });
+    let warning = move || {
+        look.warning.get().filter(|text| !text.is_empty()).map(|text| view! { <div class="float" role="status">{text} <button on:click=move |_| look.warning.set(Some(""))>"Dismiss"</button></div> })
+    };
     close_menus_on_click();
-    let opener = Opener { session, route };
+    let opener = Opener { session, desk };
     provide_context(opener);
     shortcuts(session, route);
     let hovering = accept_data(opener);
@@ -191,12 +214,19 @@ pub fn shell() -> impl IntoView {
             <div class="tools">
                 <button class="theme" aria-label="Dark theme" title="Light or dark" aria-pressed=move || look.dark.get().to_string()
                     on:click=move |_| look.dark.set(!look.dark.get())></button>
+                <button class="wide" on:click=move |_| desk.show("desk/recent")>"Recent"</button>
+                <button class="wide" title="F2" on:click=move |_| desk.toggle_presenting()>"Present"</button>
+                <button on:click=move |_| desk.show("desk/share")>"Share"</button>
                 {move || has_tools.get().then(|| tools(session))}
             </div>
         </header>
         <main aria-busy=move || (in_view().busy.get() || waiting.0.get() > 0).to_string() data-revision=move || session.revision.get() + guest.revision.get()>
             <For each=move || [route.get()] key=|route| *route as u8 children=page />
         </main>
+        <p class="said" role="status">{move || said.get()}</p>
+        {crate::desk::bar(desk)}
+        {desk.dialog()}
+        {warning}
         <div class="drop" hidden=move || !hovering.get()>"Drop the file to open it"</div>
     }
 }

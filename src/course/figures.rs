@@ -144,7 +144,7 @@ impl<'a> Figures<'a> {
         let mut fits = Vec::new();
         for part in &lesson.parts {
             let Part::View { line, name, document, .. } = part else { continue };
-            let Some(import) = document.example().and_then(|example| example.read(example.text()).ok()) else {
+            let Some(import) = document.example().map(|example| example.read(example.text())) else {
                 continue;
             };
             let model = subject(document, &import).fit(document.formula(), Effort::Full).await;

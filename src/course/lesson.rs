@@ -25,7 +25,7 @@ pub struct Answer {
 #[derive(Clone, Debug)]
 pub enum Part {
     Prose(Passage),
-    View { line: usize, name: String, document: Document, is_shown: bool },
+    View { line: usize, name: String, document: Box<Document>, is_shown: bool },
     Question { prompt: Passage, answers: Vec<Answer>, is_prediction: bool },
 }
 
@@ -147,7 +147,7 @@ impl Lesson {
                 (_, Some((body, _))) => view(kind, line, body).map(|document| Part::View {
                     line,
                     name: name.into(),
-                    document,
+                    document: Box::new(document),
                     is_shown: kind != "model",
                 }),
             };
@@ -163,6 +163,26 @@ impl Lesson {
             }
         }
         lesson.parts.push(Part::Prose(passage(done, text.len())));
+        // A section is one step when the lesson is presented.
+        let sections = |part: Part| match part {
+            Part::Prose(Passage { line, text }) => {
+                let starts = Parser::new(&text)
+                    .into_offset_iter()
+                    .filter(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. })))
+                    .map(|(_, range)| range.start);
+                let cuts: Vec<usize> = std::iter::once(0).chain(starts).chain([text.len()]).collect();
+                cuts.windows(2)
+                    .map(|cut| {
+                        Part::Prose(Passage {
+                            line: line + text[..cut[0]].matches('\n').count(),
+                            text: text[cut[0]..cut[1]].into(),
+                        })
+                    })
+                    .collect()
+            }
+            other => vec![other],
+        };
+        lesson.parts = lesson.parts.drain(..).flat_map(sections).collect();
         lesson.parts.retain(|part| !matches!(part, Part::Prose(passage) if passage.text.trim().is_empty()));
         (lesson, faults)
     }

@@ -11,10 +11,30 @@ fn mathematics(latex: &str, display: MathDisplay) -> Result<String, String> {
     let markup = converter
         .convert_with_local_counter(latex, display)
         .map_err(|error| format!("In the mathematics “{latex}”: {}", error.error_message()))?;
-    // Without a font that has stretchy signs, a browser draws msqrt as a bare line.
-    Ok(markup
+    Ok(for_text_fonts(&markup))
+}
+
+/// A browser needs a font made for mathematics to draw roots, accents and bold letters as MathML gives them.
+fn for_text_fonts(markup: &str) -> String {
+    let mut markup = markup
         .replace("<msqrt>", "<mrow><mn class=\"radical\">√</mn><mrow class=\"root\">")
-        .replace("</msqrt>", "</mrow></mrow>"))
+        .replace("</msqrt>", "</mrow></mrow>");
+    for bold in markup
+        .clone()
+        .chars()
+        .filter(|letter| ('\u{1d400}'..='\u{1d433}').contains(letter) || ('\u{1d6a8}'..='\u{1d6e1}').contains(letter))
+    {
+        let plain = icu_normalizer::ComposingNormalizerBorrowed::new_nfkc().normalize(&bold.to_string()).into_owned();
+        markup = markup.replace(&format!(">{bold}<"), &format!(" class=\"bold\">{plain}<"));
+    }
+    let accented = |part: &str| {
+        let (letter, rest) = part.split_once("</mi><mo").filter(|(letter, _)| letter.matches('<').count() == 1)?;
+        let (accent, rest) = rest.split_once('>')?.1.split_once("</mo></mover>")?;
+        Some(format!("{letter}{}</mi>{rest}", accent.replace(['¯', '‾'], "\u{304}")))
+    };
+    let mut parts = markup.split("<mover accent=\"true\">");
+    let start = parts.next().unwrap_or_default().to_string();
+    parts.fold(start, |done, part| done + &accented(part).unwrap_or_else(|| format!("<mover accent=\"true\">{part}")))
 }
 
 fn leads_somewhere(address: &str) -> Result<(), String> {

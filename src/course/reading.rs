@@ -130,7 +130,7 @@ pub async fn read(id: &str, settings: &Settings) -> Option<(String, Vec<Card>)> 
                 for (at, answer) in answers.iter().enumerate() {
                     let (text, feedback) = (html(&answer.text), html(&answer.feedback));
                     let tone =
-                        Some(if answer.is_right { Tone::Calm } else { Tone::Caution }).filter(|_| own == Some(at));
+                        Some(if answer.is_right { Tone::Calm } else { Tone::Caution }).filter(|_| own == Some(at) || (is_closed && answer.is_right));
                     blocks.push(Block::Answer(
                         Action::new(
                             text.replace("<p>", "").replace("</p>", ""),

@@ -229,16 +229,27 @@ fn recompute(table: &mut Table) -> Outcome {
 }
 
 impl Edit {
+    pub fn is_of_point(&self) -> bool {
+        matches!(self, Self::Move { .. } | Self::AddPoint(_))
+    }
+
+    /// Makes an edit that moves or adds a point, and leaves computed columns as they are.
+    pub fn place_point(&self, table: &mut Table) -> Outcome<()> {
+        match self {
+            Self::Move { row, cells } => place(table, position(table, *row)?, cells),
+            Self::AddPoint(cells) => {
+                grow(table, table.rows() + 1, 0).and_then(|()| place(table, table.rows() - 1, cells))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The edited table, or why the edit cannot be made.
     pub async fn apply(&self, table: &Table) -> Outcome<Table> {
         let mut edited = table.clone();
         let table = &mut edited;
         match self {
-            Self::Move { row, cells } => place(table, position(table, *row)?, cells)?,
-            Self::AddPoint(cells) => {
-                grow(table, table.rows() + 1, 0)?;
-                place(table, table.rows() - 1, cells)?;
-            }
+            Self::Move { .. } | Self::AddPoint(_) => self.place_point(table)?,
             Self::Type { row, column, block } => type_block(table, *row, column, block)?,
             Self::DeleteRows(rows) => {
                 let gone: foldhash::HashSet<RowId> = rows.iter().copied().collect();

@@ -1,6 +1,7 @@
 //! The bundled data sets, described in assets/examples/catalog.json.
 
-use crate::import::{Import, KindChoice, Options, Refusal, read_text};
+use crate::data::{Column, Kind, Table, categorize};
+use crate::import::Import;
 use serde::Deserialize;
 use std::sync::LazyLock;
 
@@ -75,21 +76,23 @@ impl Example {
         SMALL_FILES.iter().flatten().find(|(id, _)| *id == self.id).map(|(_, text)| *text)
     }
 
-    /// The example's text as a table, with its labels and units.
-    pub fn read(&self, text: &str) -> Result<Import, Refusal> {
-        let mut options =
-            Options { delimiter: Some(crate::import::Delimiter::Comma), footer: Some(0), ..Options::default() };
-        options.kinds.extend(
-            self.columns
-                .iter()
-                .filter(|column| column.category)
-                .map(|column| (column.name.clone(), KindChoice::Category)),
-        );
-        let mut table = read_text(text, &options)?.table;
-        for (column, described) in table.columns.iter_mut().zip(&self.columns) {
-            column.label = if described.label == described.name { String::new() } else { described.label.clone() };
-            column.unit = described.unit.clone();
-        }
-        Ok(Import { table, ..Import::default() })
+    /// The example's text as a table, with its labels and units. These files are plain, with no quoted cell, so the page
+    /// can read them without the code that works out how a file is laid out.
+    pub fn read(&self, text: &str) -> Import {
+        let rows: Vec<Vec<&str>> = text.lines().skip(1).map(|line| line.split(',').collect()).collect();
+        let column = |(at, described): (usize, &Described)| {
+            let cells: Vec<&str> = rows.iter().map(|row| row.get(at).copied().unwrap_or_default()).collect();
+            let number = |cell: &&str| if cell.is_empty() { Some(f64::NAN) } else { fast_float2::parse(cell).ok() };
+            let column = match cells.iter().map(number).collect::<Option<Vec<f64>>>().filter(|_| !described.category) {
+                Some(numbers) => Column::number(&described.name, numbers),
+                None => {
+                    let (levels, codes) = categorize(&cells);
+                    Column::new(&described.name, Kind::Category(levels.into()), codes)
+                }
+            };
+            let label = if described.label == described.name { String::new() } else { described.label.clone() };
+            Column { label, unit: described.unit.clone(), ..column }
+        };
+        Import { table: Table::new(self.columns.iter().enumerate().map(column).collect()), ..Import::default() }
     }
 }

@@ -13,7 +13,7 @@ pub struct History {
 }
 
 impl Document {
-    fn without_view(&self) -> Self {
+    pub fn without_view(&self) -> Self {
         Self { settings: self.settings.options(), ..self.clone() }
     }
 }

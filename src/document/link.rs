@@ -1,6 +1,6 @@
 //! The document as the part of an address after the #, which browsers never send anywhere.
 
-use super::{Document, FileId, Source, examples, key};
+use super::{Document, FileId, Settings, Source, examples, key};
 use crate::data::nearest;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
@@ -26,8 +26,14 @@ const RESERVED: &AsciiSet = &CONTROLS
     .add(b')')
     .add(b'\'');
 
+/// The version of links and saved files. A link that gives none is of the first.
+pub const FORMAT: u32 = 1;
+/// Follows "This link" or "This file".
+pub const NEWER: &str =
+    "is from a newer version of Leastwise, so it was not opened. Reload the page to update the app.";
+
 /// The parameters that are not settings.
-const OWN: [&str; 7] = ["data", "file", "size", "read", "model", "exclude", "edits"];
+const OWN: [&str; 10] = ["v", "embed", "data", "file", "size", "stamp", "read", "model", "exclude", "edits"];
 const BLANK: &str = "blank";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +56,7 @@ impl Link {
     /// A path that leads nowhere leads to the start.
     pub fn new(path: &str, parameters: Vec<(String, String)>) -> Self {
         let route = match path.split('/').next().unwrap_or_default() {
-            "analyze" => Route::Analyze,
+            "analyze" | "open" => Route::Analyze,
             "examples" => Route::Examples,
             "solve" | "labs" | "lessons" | "glossary" | "practice" => Route::Page,
             _ => Route::Start,
@@ -65,8 +71,36 @@ impl Link {
         Self::new(path.trim_matches(['#', '/']), pairs.map(|(key, value)| (decode(key), decode(value))).collect())
     }
 
-    fn get(&self, key: &str) -> Option<&str> {
+    pub fn get(&self, key: &str) -> Option<&str> {
         self.parameters.iter().rfind(|(own, _)| own == key).map(|(_, value)| value.as_str())
+    }
+
+    /// Every parameter.
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        self.parameters.iter().for_each(|(key, value)| settings.set(key, value));
+        settings
+    }
+
+    /// The file that it names, on the user's disk or beside the app. No example's id has a dot in it.
+    pub fn file(&self) -> Option<FileId> {
+        let number = |key: &str| self.get(key).and_then(|text| text.parse().ok()).unwrap_or(0);
+        match (self.get("data"), self.get("file")) {
+            (Some(path), _) => {
+                path.contains('.').then(|| FileId { name: path.into(), is_hosted: true, ..FileId::default() })
+            }
+            (None, name) => {
+                Some(FileId { name: name?.into(), size: number("size"), stamp: number("stamp"), ..FileId::default() })
+            }
+        }
+    }
+
+    pub fn check_version(&self) -> Result<(), String> {
+        match self.get("v").map_or(Ok(FORMAT), str::parse) {
+            Ok(..=FORMAT) => Ok(()),
+            Ok(_) => Err(format!("This link {NEWER}")),
+            Err(_) => Err("This link is damaged or cut short: its “v” cannot be read.".into()),
+        }
     }
 
     /// The example or file that it names.
@@ -82,7 +116,9 @@ impl Link {
     /// The document that the link describes. If it names no data, the data that is `open` stays, with its edits.
     /// A file has serial 0 until it is matched with one that has been opened.
     pub fn document(&self, open: &Document) -> Result<Document, String> {
-        let mut document = match (self.get("data"), self.get("file")) {
+        self.check_version()?;
+        let mut document = match (self.get("data"), self.file()) {
+            (_, Some(file)) => Document::of(Source::File(file, self.json("read")?)),
             (Some(BLANK), _) => Document::of(Source::Blank),
             (Some(id), _) if examples().iter().any(|example| example.id == id) => {
                 Document::of(Source::Example(id.into()))
@@ -94,10 +130,6 @@ impl Link {
                     near.map(|near| format!(" Did you mean “{near}”?")).unwrap_or_default()
                 ));
             }
-            (None, Some(name)) => Document::of(Source::File(
-                FileId { name: name.into(), size: self.json("size")?, serial: 0 },
-                self.json("read")?,
-            )),
             (None, None) => Document {
                 edits: open.edits.clone(),
                 excluded: open.excluded.clone(),
@@ -150,7 +182,10 @@ impl Document {
             Source::None => Vec::new(),
             Source::Blank => vec![("data", BLANK.into())],
             Source::Example(id) => vec![("data", id.clone())],
-            Source::File(file, _) => vec![("file", file.name.clone()), ("size", file.size.to_string())],
+            Source::File(file, _) if file.is_hosted => vec![("data", file.name.clone())],
+            Source::File(file, _) => {
+                vec![("file", file.name.clone()), ("size", file.size.to_string()), ("stamp", file.stamp.to_string())]
+            }
         };
         if let Source::File(_, options) = &self.source
             && *options != Default::default()

@@ -6,13 +6,14 @@ mod examples;
 mod history;
 mod link;
 mod pins;
+pub mod scenes;
 mod settings;
 
 pub use change::Change;
 pub use edit::{Edit, Saved};
 pub use examples::{Example, examples};
 pub use history::History;
-pub use link::{Link, Route};
+pub use link::{FORMAT, Link, NEWER, Route};
 pub use pins::MOST_PINS;
 pub use settings::{Settings, Tab, key};
 
@@ -23,12 +24,25 @@ use crate::model::Estimator;
 use serde::{Deserialize, Serialize};
 
 /// A file that the user opened. Its content stays outside the document.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileId {
     pub name: String,
     pub size: u64,
+    /// When it was last changed, which tells two versions of one file apart; 0 if that is not known.
+    pub stamp: u64,
+    /// Its name is then its address, on the site that the app came from.
+    pub is_hosted: bool,
     /// Tells apart the files opened during one visit.
     pub serial: u32,
+}
+
+impl FileId {
+    /// Whether `other` can be the file that a link names by this.
+    pub fn is(&self, other: &Self) -> bool {
+        self.name == other.name
+            && self.is_hosted == other.is_hosted
+            && (self.is_hosted || self.size == other.size && [0, other.stamp].contains(&self.stamp))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,7 +108,7 @@ impl Document {
     /// The document before any point was moved, added or excluded; none if that is this one.
     pub fn untouched(&self) -> Option<Self> {
         let mut earlier = Self { excluded: Vec::new(), ..self.clone() };
-        while earlier.edits.pop_if(|edit| matches!(edit, Edit::Move { .. } | Edit::AddPoint(_))).is_some() {}
+        while earlier.edits.pop_if(|edit| edit.is_of_point()).is_some() {}
         (earlier != *self).then_some(earlier)
     }
 

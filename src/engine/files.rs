@@ -5,7 +5,7 @@ use crate::export::{self, Export, Language};
 use crate::screen::{Problem, Scene, Subject, report};
 
 /// Letters and digits, joined by hyphens.
-fn slug(text: &str) -> String {
+pub fn slug(text: &str) -> String {
     text.to_lowercase()
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
@@ -46,7 +46,7 @@ pub async fn of_data(
         Export::Code(language @ Language::R) => ("fit.R", report::code(fitted()?, *language).into()),
         Export::Code(language @ Language::Python) => ("fit.py", report::code(fitted()?, *language).into()),
         Export::Code(language @ Language::Stata) => ("fit.do", report::code(fitted()?, *language).into()),
-        Export::Report | Export::Worksheet | Export::Table(..) | Export::Svg(_) => {
+        Export::Report | Export::Worksheet | Export::Work | Export::OneFile | Export::Table(..) | Export::Svg(_) => {
             ("results.json", format!("{:#}\n", report::results(subject, scene.ok()).await).into())
         }
     };

@@ -4,6 +4,7 @@ mod files;
 mod first_model;
 mod messages;
 mod pages;
+mod sharing;
 mod store;
 
 pub use messages::{Ask, Files, News, Order, Page, Reply, Request};
@@ -12,7 +13,7 @@ use crate::document::{Change, Document, Tab, key};
 use crate::formula::{Expr, Node, quoted};
 use crate::model::{Effort, Model};
 use crate::screen::{self, Problem, Scene, Subject, sidebar};
-use crate::view::Card;
+use crate::view::{Card, Export};
 use std::rc::Rc;
 use store::{Data, Store};
 
@@ -123,15 +124,19 @@ impl<F: Files> Engine<F> {
             Ok(scene) => Some(self.fit_cards(&fitted, scene, request).await),
             Err(_) => None,
         };
-        page(fitted.subject(request), &scene, cards)
+        page::<F>(fitted.subject(request), &scene, cards)
     }
 
     pub async fn answer(&mut self, request: &Request) -> Reply {
         match &request.ask {
             _ if request.is_for_fit() => return self.answer_fit(request).await,
-            Ask::Other | Ask::Export(crate::view::Export::Worksheet)
-                if !request.document.settings.get(key::PATH).is_empty() =>
-            {
+            Ask::OpenLink(_) | Ask::OpenPacked(_) | Ask::OpenFile(_) | Ask::Export(Export::Work | Export::OneFile) => {
+                return self.share(request).await.unwrap_or_else(Reply::Refused);
+            }
+            Ask::Other if request.document.settings.get(key::PATH).starts_with("desk/") => {
+                return self.share(request).await.unwrap_or_else(Reply::Refused);
+            }
+            Ask::Other | Ask::Export(Export::Worksheet) if !request.document.settings.get(key::PATH).is_empty() => {
                 return self.other_page(request).await;
             }
             Ask::Export(format) => {
@@ -184,7 +189,7 @@ impl<F: Files> Engine<F> {
         } else {
             cards
         };
-        page(subject, &scene, cards)
+        page::<F>(subject, &scene, cards)
     }
 }
 
@@ -204,7 +209,7 @@ fn same_rows(a: &Scene, b: &Scene) -> bool {
     cells(a) == cells(b)
 }
 
-fn page(subject: Subject, scene: &Result<Scene, Problem>, cards: Option<Vec<Card>>) -> Reply {
+fn page<F: Files>(subject: Subject, scene: &Result<Scene, Problem>, cards: Option<Vec<Card>>) -> Reply {
     let table = subject.table;
     let names = subject
         .naming_column()
@@ -218,7 +223,7 @@ fn page(subject: Subject, scene: &Result<Scene, Problem>, cards: Option<Vec<Card
         size: sidebar::size(subject, scene.as_ref().ok()),
         variables: table.columns.iter().map(sidebar::Variable::of).collect(),
         options: sidebar::options(subject),
-        notes: sidebar::notes(subject),
+        notes: F::notes(subject),
         row_names: names.into_iter().flatten().collect(),
         large: table.rows() > LARGE,
         problem: scene.as_ref().err().filter(|_| !waiting).cloned(),

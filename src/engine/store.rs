@@ -31,7 +31,7 @@ impl<K: PartialEq, V: Clone> Recent<K, V> {
 }
 
 pub struct Store<F> {
-    files: F,
+    pub files: F,
     /// The source that all below belong to.
     open: Option<(Source, Rc<Import>)>,
     tables: Recent<Vec<Edit>, Table>,
@@ -57,7 +57,7 @@ impl<F: Files> Store<F> {
             return Ok(import.clone());
         }
         let import = Rc::new(match (&document.source, document.example()) {
-            (_, Some(example)) => self.files.example(example).map_err(|refusal| refusal.0)?,
+            (_, Some(example)) => self.files.example(example),
             (Source::File(file, options), _) => self
                 .files
                 .read(file, options)
@@ -87,7 +87,7 @@ impl<F: Files> Store<F> {
             .cloned();
         let mut table = known.as_ref().and_then(|made| self.tables.get(made)).unwrap_or_else(|| import.table.clone());
         for done in known.map_or(0, |made| made.len())..edits.len() {
-            table = edits[done].apply(&table).await?;
+            table = F::edit(&edits[done], &table).await?;
             if done + 2 >= edits.len() {
                 self.tables.put(edits[..=done].to_vec(), table.clone(), 4);
             }
@@ -122,10 +122,7 @@ impl<F: Files> Store<F> {
         if let Some(model) = self.models.get(&key) {
             return Ok(model);
         }
-        let model = Rc::new(match F::ESTIMATORS {
-            true => subject.fit(document.formula(), effort).await?,
-            false => subject.least_squares(document.formula(), effort).await?,
-        });
+        let model = Rc::new(F::fit(subject, effort).await?);
         self.models.put(key, model.clone(), if subject.table.rows() > LARGE { 2 } else { 12 });
         Ok(model)
     }

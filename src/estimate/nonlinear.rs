@@ -8,7 +8,7 @@ use crate::numeric::display::{self, listed};
 use crate::numeric::{dot, norm};
 use nalgebra::{DMatrix, DVector};
 
-const MOST_STEPS: usize = 200;
+const MOST_STEPS: usize = 1000;
 const MOST_PARAMETERS: usize = 30;
 
 pub struct Search {
@@ -105,14 +105,23 @@ impl Expression {
         }
     }
 
-    /// By central differences.
+    /// By central differences, over a shorter step wherever the curve bends within it, as it does for a date.
     fn derivatives(&self, table: &Table, parameters: &[f64]) -> Result<Vec<Vec<f64>>, Mistake> {
+        let here = self.evaluate(table, parameters)?.0;
+        let largest = |value: &dyn Fn(usize) -> f64| (0..here.len()).map(|i| value(i).abs()).fold(0.0, f64::max);
         let derivative = |j: usize| {
-            let (mut low, mut high, step) =
-                (parameters.to_vec(), parameters.to_vec(), 3e-6 * parameters[j].abs().max(self.floors[j]));
-            (low[j], high[j]) = (low[j] - step, high[j] + step);
-            let (below, above) = (self.evaluate(table, &low)?.0, self.evaluate(table, &high)?.0);
-            Ok(above.iter().zip(below).map(|(above, below)| (above - below) / (high[j] - low[j])).collect())
+            let (mut low, mut high, size) =
+                (parameters.to_vec(), parameters.to_vec(), parameters[j].abs().max(self.floors[j]));
+            let mut step = 3e-6 * size;
+            loop {
+                (low[j], high[j]) = (parameters[j] - step, parameters[j] + step);
+                let (below, above) = (self.evaluate(table, &low)?.0, self.evaluate(table, &high)?.0);
+                let bend = largest(&|i| above[i] + below[i] - 2.0 * here[i]);
+                if step < 1e-13 * size || bend <= 1e-9 * largest(&|i| here[i]) {
+                    return Ok(above.iter().zip(below).map(|(up, down)| (up - down) / (high[j] - low[j])).collect());
+                }
+                step /= 30.0;
+            }
         };
         (0..parameters.len()).map(derivative).collect()
     }
@@ -158,7 +167,7 @@ pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> R
                 let next: Vec<f64> = (0..p).map(|j| parameters[j] + step[j] / lengths[j]).collect();
                 better = Some((misses(&next)?, next)).filter(|(e, _)| dot(e, e) < squares * (1.0 - 1e-15));
             }
-            damping = if better.is_some() { (damping / 10.0).max(1e-15) } else { damping * 10.0 };
+            damping = if better.is_some() { (damping / 5.0).max(1e-15) } else { damping * 2.0 };
         }
         let Some(better) = better else { break };
         (residuals, parameters) = better;

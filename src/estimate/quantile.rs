@@ -37,7 +37,7 @@ async fn descend(simplex: &mut Simplex<'_>, weights: &[f64], progress: (&'static
 }
 
 /// Each resample starts from the sample's own vertex, which is a few steps from its own.
-async fn resample(model: &Model, best: &Simplex<'_>, recipe: &Recipe<'_>) -> Applies<Vec<Vec<f64>>> {
+async fn resample(model: &Model, y: &[f64], best: &Simplex<'_>, recipe: &Recipe<'_>) -> Applies<Vec<Vec<f64>>> {
     let (mut random, mut resamples) = (rand_chacha::ChaCha8Rng::seed_from_u64(recipe.seed), Vec::new());
     for draw in 0..recipe.draws {
         // A multinomial draw, one row at a time, so that the cost does not grow with the frequencies.
@@ -49,7 +49,7 @@ async fn resample(model: &Model, best: &Simplex<'_>, recipe: &Recipe<'_>) -> App
         };
         let (weights, mut simplex): (Vec<f64>, _) = ((0..model.fit.n).map(weight).collect(), best.clone());
         descend(&mut simplex, &weights, ("Resampling", draw, recipe.draws)).await?;
-        resamples.extend(simplex.solution(&model.residuals));
+        resamples.extend(simplex.solution(y));
     }
     Ok(resamples)
 }
@@ -96,24 +96,62 @@ fn kernel(model: &Model, q: &[Vec<f64>], share: f64) -> Applies<DMatrix<f64>> {
     Ok(&bread * gram(&|i| model.weight(i).powi(2) / model.count(i)) * &bread * (share * (1.0 - share)))
 }
 
+/// The third quartile of the residuals' sizes, among those above `floor`.
+fn typical(residuals: &[f64], floor: f64) -> Option<f64> {
+    let sizes: Vec<f64> = residuals.iter().map(|e| e.abs()).filter(|&size| size > floor).collect();
+    (!sizes.is_empty()).then(|| sample::quartiles(&sizes)[2])
+}
+
+fn shift(model: &mut Model, step: &[f64]) {
+    model.fit.shift(step);
+    model.residuals = model.fit.residuals(&model.design.matrix, &model.design.response.values.clone().into());
+}
+
+/// Whether resampling, or the kernel, can say anything about this quantile's error.
+fn has_enough_rows(model: &Model, share: f64) -> Applies<()> {
+    if model.cases() as f64 * share.min(1.0 - share) < 1.0 {
+        return because("No row is expected beyond this quantile, so its standard errors cannot be estimated.");
+    }
+    if model.leverage().iter().enumerate().any(|(i, &h)| h > 1.0 - 1e-9 && model.count(i) == 1.0) {
+        return because("One row alone decides a coefficient, so resampling cannot find its error. Merge its group.");
+    }
+    Ok(())
+}
+
 pub async fn fit(mut model: Model, share: f64, recipe: &Recipe<'_>) -> Result<Model, Mistake> {
     let (q, weights) = (model.whitened(), (0..model.fit.n).map(|i| model.weight(i)).collect::<Vec<_>>());
-    let mut best = Simplex::new(&q, &model.residuals, share);
-    descend(&mut best, &weights, ("Fitting", 0, 1)).await?;
-    let Some(step) = best.solution(&model.residuals) else {
-        return refuse("The rows say nothing about some coefficient.");
+    let (mut size, enough) = (typical(&model.residuals, 0.0).unwrap_or(1.0), has_enough_rows(&model, share));
+    // A wild row inflates the least-squares residuals and the nudge with them, so search again on the finer scale.
+    let (best, start) = loop {
+        let (mut best, start) = (Simplex::new(&q, &model.residuals, share, 1e-9 * size), model.residuals.clone());
+        descend(&mut best, &weights, ("Fitting", 0, 1)).await?;
+        let Some(step) = best.solution(&start) else {
+            return refuse("The rows say nothing about some coefficient.");
+        };
+        shift(&mut model, &step);
+        match typical(&model.residuals, 1e-13 * size) {
+            Some(finer) if finer < 1e-2 * size => size = finer,
+            _ => break (best, start),
+        }
     };
     let is_small = model.fit.n * q.len() <= MOST_RESAMPLED;
-    let resamples = if is_small { resample(&model, &best, recipe).await? } else { Vec::new() };
+    let resamples =
+        if is_small && enough.is_ok() { resample(&model, &start, &best, recipe).await? } else { Vec::new() };
 
     let rows: Vec<usize> = best.held.iter().flatten().copied().collect();
-    for (column, share) in q.iter().zip(&step) {
-        model.residuals.iter_mut().zip(column).for_each(|(e, u)| *e -= share * u);
-    }
-    let noise = 1e-12 * model.fit.residual_length;
-    model.residuals.iter_mut().filter(|e| e.abs() <= noise).for_each(|e| *e = 0.0);
-    model.fit.shift(&step);
+    rows.iter().for_each(|&row| model.residuals[row] = 0.0);
+    model.residuals.iter_mut().filter(|e| e.abs() <= 1e-11 * size).for_each(|e| *e = 0.0);
     let spread = if is_small { spread_of(&resamples, recipe.draws) } else { kernel(&model, &q, share) };
+    let spread = enough.and(spread).and_then(|spread| {
+        let is_still = |weights: &Vec<f64>| {
+            let direction = DVector::from_column_slice(weights).normalize();
+            direction.dot(&(&spread * &direction)) <= (1e-12 * spread.trace()).max((1e-10 * size).powi(2))
+        };
+        if model.fit.weights.iter().any(is_still) {
+            return because("So many rows are tied that every resample gives the same estimate, and no standard error.");
+        }
+        Ok(spread)
+    });
     model.method.covariance =
         Some(model.has_residuals().and(spread).map(|spread| Covariance::given(&spread, model.fit.df())));
     let multiples = |weights: &Vec<f64>| best.edges.tr_mul(&DVector::from_column_slice(weights)).as_slice().into();

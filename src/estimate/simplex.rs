@@ -33,10 +33,8 @@ fn crossing(mut breaks: &mut [(f64, f64, usize)], mut needed: f64) -> Option<(f6
 }
 
 impl<'a> Simplex<'a> {
-    /// Ties would let it cycle, so each value is nudged by an amount too small to change which vertex is best.
-    pub fn new(q: &'a [Vec<f64>], y: &[f64], share: f64) -> Self {
-        let size =
-            1e-9 * crate::numeric::sample::quartiles(&y.iter().map(|y| y.abs()).collect::<Vec<_>>())[2].max(1e-290);
+    /// Ties would let it cycle, so each value is nudged by up to `size`, too little to change which vertex is best.
+    pub fn new(q: &'a [Vec<f64>], y: &[f64], share: f64, size: f64) -> Self {
         let nudged = |(i, y): (usize, &f64)| y + size * (43_758.545_3 * (i as f64 + 1.0).sin()).fract();
         let (residuals, p) = (y.iter().enumerate().map(nudged).collect(), q.len());
         Self { q, share, residuals, held: vec![None; p], edges: DMatrix::identity(p, p), is_tied: false }

@@ -1,8 +1,8 @@
 //! Least squares with weights that are given, or made from the response or the residuals.
 
 use super::refuse;
-use crate::formula::Mistake;
-use crate::model::{Effort, Model};
+use crate::formula::{Mistake, Product};
+use crate::model::{Effort, Fit, Model};
 
 /// Makes Σwe² least.
 pub async fn fit(model: Model, effort: Effort) -> Result<Model, Mistake> {
@@ -30,7 +30,7 @@ pub async fn percentage(mut model: Model, effort: Effort) -> Result<Model, Mista
     fit(model, effort).await
 }
 
-/// Regresses log e² on the predictors, and weights by 1/exp(fitted).
+/// Regresses log e² on the predictors and a constant, which takes up y's units, and weights by 1/exp(fitted).
 pub async fn feasible(model: Model, effort: Effort) -> Result<Model, Mistake> {
     let mut model = fit(model, effort).await?;
     model.has_residuals()?;
@@ -42,7 +42,10 @@ pub async fn feasible(model: Model, effort: Effort) -> Result<Model, Mistake> {
         ));
     }
     let logs = model.column(model.residuals.iter().map(|e| 2.0 * e.abs().ln()).collect());
-    let variance = model.scaled(&logs, &model.roots(), effort).await?;
-    model.method.weights = Some(model.index(&variance).iter().map(|log| (-log).exp()).collect());
+    let (roots, mut columns) = (model.roots(), model.changed(|j| model.product(j)));
+    columns.extend((!model.fit.intercept).then(Product::default));
+    let scaled = model.design.matrix.with(columns.iter().map(|column| column.times(&roots)).collect());
+    let variance = Fit::new(&scaled, false, &logs.times(&roots), effort).await?;
+    model.method.weights = Some(variance.values(&model.design.matrix.with(columns)).iter().map(|log| (-log).exp()).collect());
     fit(model, effort).await
 }

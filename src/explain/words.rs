@@ -135,7 +135,7 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
     if input.groups.is_none() && !straight && estimate.value == 0.0 {
         return None;
     }
-    let joint = |other: &Expr| !model.is_linear() || formula.joins(&input.expr, other);
+    let joint = |other: &Expr| model.is_linear() && formula.joins(&input.expr, other);
     let others = || model.inputs().iter().filter(|other| other.expr != input.expr);
     let fixed: Vec<&str> = others().filter(|other| !joint(&other.expr)).map(|other| other.column.phrase()).collect();
     let mut among: Vec<String> = others()
@@ -144,6 +144,7 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
         .collect();
     among.extend(match fixed.len() {
         0 => None,
+        _ if !model.is_linear() => Some("the other predictors at their typical values".into()),
         1..=3 => Some(format!("the same {}", listed(fixed))),
         _ => Some("the other predictors the same".into()),
     });

@@ -135,7 +135,7 @@ pub async fn run(bench: &mut Bench<'_>) -> Result<Outcome, String> {
             format!("Errors that alternate cancel each other, so {}", strong("the classical interval is too wide."))
         }
         _ => format!(
-            "Runs of errors tilt the line, so {} Newey-West closes most of the gap, and more of it in a long series.",
+            "Runs of errors tilt the line, so {} Newey-West closes much of the gap, and more of it in a long series.",
             strong("the classical interval is too narrow.")
         ),
     };

@@ -79,10 +79,13 @@ async fn omitted(bench: &mut Bench<'_>, n: usize) -> Result<Outcome, String> {
         ("Long: with quality", Intervals::new(&long, &long_error, n - 3)),
     ];
     let formula = format!("{} × {} = {}", fixed(effect, 1), fixed(link, 2), brief(effect * link));
-    let point = format!(
-        "The bias is quality’s effect on sales times its slope on price: {}. More rows only make the short regression surer of the wrong answer. Set either arrow to 0.",
-        strong(formula)
-    );
+    let verdict = if (effect * link).abs() < 1e-9 {
+        "With an arrow at 0 there is none. Every sample has the same qualities, which the short regression counts as noise, so its intervals are cautious."
+    } else {
+        "More rows only make the short regression surer of the wrong answer. Set either arrow to 0."
+    };
+    let point =
+        format!("The bias is quality’s effect on sales times its slope on price: {}. {verdict}", strong(formula));
     Ok(Outcome {
         plots: [(bench.one(), picture(&data)?), (bench.many("The slope"), many)],
         figures: vec![scorecard(EFFECT, rows)],

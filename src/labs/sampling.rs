@@ -11,7 +11,7 @@ use crate::view::strong;
 const TRUTH: (f64, f64) = (1.0, 2.0);
 
 pub async fn run(bench: &mut Bench<'_>) -> Result<Outcome, String> {
-    let (n, noise) = (bench.rows(30, 3, 1000), bench.slider("Noise", "noise", 3.0, [0.1, 8.0, 0.1]));
+    let (n, noise) = (bench.rows(25, 3, 1000), bench.slider("Noise", "noise", 3.0, [0.1, 8.0, 0.1]));
     let width = bench.slider("Spread of x", "spread", 1.0, [0.2, 2.0, 0.05]);
     let shape =
         match bench.pick("Errors", "errors", &[("normal", "Normal"), ("skewed", "Skewed"), ("heavy", "Heavy tails")]) {

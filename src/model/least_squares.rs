@@ -240,7 +240,7 @@ impl Fit {
             let change = self.multiple(i, step) * self.frames[self.rank()].scale;
             (self.solution[i], self.effects[i]) = (self.solution[i] + change, self.effects[i] + step[i]);
             let (estimate, change) = (&mut self.estimates[self.kept[i]], dot(&self.weights[i], step));
-            *estimate = estimate.map(|old| if (old + change).abs() < 1e-11 * old.abs() { 0.0 } else { old + change });
+            *estimate = estimate.map(|old| if (old + change).abs() < 1e-13 * old.abs() { 0.0 } else { old + change });
         }
     }
 

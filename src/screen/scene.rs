@@ -158,12 +158,20 @@ impl<'a> Subject<'a> {
     /// Each row's place in time among those that pass the filter, so that a row left out is a gap.
     fn periods(self) -> Result<Option<Vec<u32>>, Problem> {
         let (Some(time), rows) = (self.document.time(), self.filtered()?.used) else { return Ok(None) };
-        let times = self
+        let times: Vec<f64> = self
             .table
             .column(time)
             .map_or_else(|| rows.iter().map(|&row| row.into()).collect(), |column| column.values.at(&rows));
+        let (order, id) = (sample::order(times.iter().copied()), |at: usize| self.table.ids[rows[at] as usize]);
+        if let Some(at) = times.iter().position(|time| time.is_nan()) {
+            return Err(format!("Row {} has no {time}, so its place in time is unknown. Filter it out.", id(at)).into());
+        }
+        if let Some(&[a, b]) = order.windows(2).find(|pair| times[pair[0]] == times[pair[1]]) {
+            let (a, b) = (id(a), id(b));
+            return Err(format!("Rows {a} and {b} have the same {time}, and a series has one row for each time.").into());
+        }
         let mut periods = vec![0; self.table.rows()];
-        sample::order(times).into_iter().zip(0..).for_each(|(at, period)| periods[rows[at] as usize] = period);
+        order.into_iter().zip(0..).for_each(|(at, period)| periods[rows[at] as usize] = period);
         Ok(Some(periods))
     }
 

@@ -66,6 +66,8 @@ pub enum Control {
     Toggle(Action, bool),
     /// A button that downloads a file.
     Save(String, super::Export),
+    /// Its label, and the text that it puts on the clipboard.
+    Copy(String, String),
     /// Its text and its address.
     Link(String, String),
     /// A button that reads a text file into a setting, after making other changes.

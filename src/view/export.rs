@@ -31,6 +31,9 @@ pub enum Export {
     Html,
     /// Practice problems in several versions, with their key.
     Worksheet,
+    /// The view, the scenes and their data: as a file, and as text for the page to put inside a copy of the app.
+    Work,
+    OneFile,
     Code(Language),
     Table(Box<Grid>, TableFormat),
     Svg(Box<Plot>),

@@ -169,7 +169,7 @@ impl Grid {
                     cell.text[point..].chars().count()
                 })
             }
-            None => 0,
+            None => 3,
         };
         for column in 1..grid.head.len() {
             let longest =

@@ -10,9 +10,9 @@ use std::rc::Rc;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
-/// The file that came with the job at work.
+/// The files that came with the job at work: all of the visit's, in the order of their serials.
 #[derive(Clone, Default)]
-pub struct Opened(pub Rc<RefCell<Option<File>>>);
+pub struct Opened(pub Rc<RefCell<Vec<File>>>);
 
 struct Content(File);
 
@@ -32,9 +32,30 @@ impl Bytes for Content {
     }
 }
 
+impl Opened {
+    /// By its serial, or else as a link names it.
+    fn content(&self, id: &FileId) -> Result<Content, Refusal> {
+        let is_named = |file: &&File| {
+            id.is(&FileId {
+                name: file.name(),
+                size: file.size() as u64,
+                stamp: file.last_modified() as u64,
+                ..id.clone()
+            })
+        };
+        let files = self.0.borrow();
+        let file = id.serial.checked_sub(1).map_or_else(|| files.iter().rfind(is_named), |at| files.get(at as usize));
+        file.cloned().map(Content).ok_or_else(|| Refusal("It is not open. Open it again first.".into()))
+    }
+}
+
 impl Files for Opened {
-    async fn read(&self, _: &FileId, options: &Options) -> Result<Import, Refusal> {
-        let file = self.0.borrow().clone().ok_or_else(|| unreadable(()))?;
-        import::read(&Content(file), options).await
+    async fn read(&self, id: &FileId, options: &Options) -> Result<Import, Refusal> {
+        import::read(&self.content(id)?, options).await
+    }
+
+    async fn bytes(&self, id: &FileId, most: u64) -> Result<Option<Vec<u8>>, Refusal> {
+        let content = self.content(id)?;
+        if content.0.size() > most as f64 { Ok(None) } else { content.part(0..content.size()).await.map(Some) }
     }
 }

@@ -15,7 +15,7 @@ use web_sys::{DedicatedWorkerGlobalScope, File, MessageEvent};
 struct Job {
     id: u32,
     request: Box<Request>,
-    file: Option<File>,
+    files: Vec<File>,
 }
 
 struct Desk {
@@ -47,7 +47,7 @@ impl Desk {
     async fn work(self: Rc<Self>) {
         let Some(mut engine) = self.engine.take() else { return };
         while let Some(job) = self.current() {
-            self.file.0.replace(job.file.clone());
+            self.file.0.replace(job.files.clone());
             let report = |task: &str, share| tell(&News::Progress(job.id, task.into(), share));
             let is_wanted = || self.current().is_some_and(|current| current.id == job.id);
             if let Some(reply) = pacing::drive(engine.answer(&job.request), report, is_wanted).await {
@@ -58,13 +58,17 @@ impl Desk {
         self.engine.set(Some(engine));
     }
 
-    /// A message is an encoded order and the file that it is about.
+    /// A message is an encoded order and the files that it may be about.
     fn receive(self: &Rc<Self>, message: &Array) {
         let bytes = message.get(0).unchecked_into::<Uint8Array>().to_vec();
         match postcard::from_bytes(&bytes).expect("the page and the worker are of one build") {
             Order::Cancel(id) => self.remove(id),
             Order::Start(id, request) => {
-                self.jobs.borrow_mut().push_back(Rc::new(Job { id, request, file: message.get(1).dyn_into().ok() }));
+                self.jobs.borrow_mut().push_back(Rc::new(Job {
+                    id,
+                    request,
+                    files: message.get(1).unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect(),
+                }));
                 wasm_bindgen_futures::spawn_local(self.clone().work());
             }
         }

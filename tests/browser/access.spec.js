@@ -1,8 +1,8 @@
-import axe from 'axe-core';
 import { expect, test } from './app.js';
 
-const TABS = ['fit', 'fit&layout=excel', 'interpret', 'check', 'test', 'predict', 'hand', 'explore', 'data', 'report'];
-const ROUTES = ['#/', '#/examples', '#/solve', '#/analyze?data=anscombe', ...TABS.map((tab) => `#/analyze?data=treasury&tab=${tab}`)];
+const TABS = ['fit', 'fit&layout=excel', 'interpret', 'check', 'test', 'predict', 'hand', 'explore', 'data', 'report', 'compare&part=models', 'compare&part=select', 'compare&part=validate'];
+const PAGES = ['labs', 'labs/sampling', 'labs/fit-by-hand', 'labs/omitted-variable', 'lessons', 'lessons/least-squares', 'glossary', 'practice'];
+const ROUTES = ['#/', '#/examples', '#/solve', '#/analyze?data=anscombe', '#/analyze?data=mroz&estimator=lad', ...PAGES.map((page) => `#/${page}`), ...TABS.map((tab) => `#/analyze?data=treasury&tab=${tab}`)];
 
 for (const [width, height, colorScheme] of [[1366, 768, 'light'], [390, 844, 'dark']]) {
   test.describe(`at ${width} px, ${colorScheme}`, () => {
@@ -12,10 +12,18 @@ for (const [width, height, colorScheme] of [[1366, 768, 'light'], [390, 844, 'da
       test(`${route} fits the width and passes axe`, async ({ app, page }) => {
         await app.visit(route);
         expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
-        await page.evaluate(axe.source);
-        const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag21aa', 'wcag22aa'] }));
-        expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+        expect(await app.barriers()).toEqual([]);
       });
     }
+
+    test('the dialog passes axe', async ({ app }) => {
+      await app.analyze('data=treasury');
+      await app.addScene();
+      for (const part of ['Share', 'Scenes', 'Recent work']) {
+        await app.desk(part);
+        expect(await app.barriers()).toEqual([]);
+        await app.button('Close').click();
+      }
+    });
   });
 }

@@ -2,11 +2,14 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { test as base, expect } from '@playwright/test';
+import axe from 'axe-core';
 import { host } from './host.js';
 
 export { expect };
 
-class App {
+export const DIST = fileURLToPath(new URL('../../dist', import.meta.url));
+
+export class App {
   constructor(page, url) {
     this.page = page;
     this.url = url;
@@ -58,6 +61,28 @@ class App {
 
   report = async () => JSON.parse(await this.download('Results (JSON)'));
 
+  /** Opens the dialog at one of its parts. */
+  async desk(part) {
+    await this.button('Share').click();
+    await this.card('desk-parts').getByText(part).click();
+    await expect(this.card(`desk-${part.split(' ')[0].toLowerCase()}`)).toBeVisible();
+  }
+
+  async addScene() {
+    await this.desk('Scenes');
+    const count = await this.button('Remove').count();
+    await this.button('Add this view as a scene').click();
+    await expect(this.button('Remove')).toHaveCount(count + 1);
+    await this.button('Close').click();
+  }
+
+  /** Each breach of WCAG 2.2 AA that axe finds. */
+  async barriers() {
+    await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate(() => window.axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag21aa', 'wcag22aa'] }));
+    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+  }
+
   /** Where a plot's leftmost point is on the screen. */
   async firstPoint(card) {
     await this.plot(card).press('ArrowRight');
@@ -70,7 +95,7 @@ class App {
 export const test = base.extend({
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   site: [async ({}, use) => {
-    const site = await host({ '/a/course/': fileURLToPath(new URL('../../dist', import.meta.url)) });
+    const site = await host({ '/a/course/': DIST });
     await use(site);
     site.close();
   }, { scope: 'worker' }],

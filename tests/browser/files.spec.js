@@ -15,8 +15,6 @@ test('a file opens by button, by drop and by paste', async ({ app, page }) => {
   await app.paste(page.locator('body'), 'x\ty\n1\t9\n2\t4\n3\t0\n');
   await expect(app.coefficients).toContainText('−4.500');
   await expect(page).toHaveURL(/Pasted/);
-  await page.reload();
-  await expect(app.coefficients).toContainText('−4.500');
 });
 
 test('Undo and Back both return to an earlier file', async ({ app, page }) => {
@@ -46,12 +44,14 @@ test('a Stata file opens with its labels', async ({ app }) => {
   await expect(app.card('result')).toContainText(/Hourly wage/i);
 });
 
-test('after a reload, opening the file again brings back the work', async ({ app, page }) => {
+test('with storage blocked, the app says so, and opening the file again brings back the work', async ({ app, page }) => {
+  await page.addInitScript(() => { indexedDB.open = () => { throw new DOMException('', 'SecurityError'); }; });
   await app.visit('#/');
   await app.open(line(20));
   await app.formula.fill('y ~ x + I(x^2)');
   await app.plot('picture').press('Enter');
   await expect(page).toHaveURL(/edits=/);
+  await expect(page.getByText('is not being saved')).toBeVisible();
   await page.reload();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Open data.csv again');
   await app.open(line(20));

@@ -17,5 +17,5 @@ export async function host(folders) {
     createReadStream(file).pipe(response);
   });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
-  return { origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+  return { server, origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
 }

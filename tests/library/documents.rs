@@ -141,3 +141,15 @@ fn exported_text_stays_text() {
         "\u{feff}name,x\r\n'=1+1,0.1\r\n\"a,\"\"b\"\"\",-3e-20\r\n'@A1,\r\n"
     );
 }
+
+#[test]
+fn the_pages_quick_reading_of_an_example_is_the_importers() {
+    for example in leastwise::document::examples() {
+        let text = std::fs::read_to_string(format!("assets/examples/{}.csv", example.id)).unwrap();
+        let [quick, full] = [example.read(&text), crate::support::read(&text)].map(|import| import.table);
+        for (own, other) in quick.columns.iter().zip(&full.columns) {
+            let texts = |column: &leastwise::data::Column| Vec::from_iter(column.values.iter().map(|&value| column.text(value)));
+            assert_eq!((&own.name, texts(own)), (&other.name, texts(other)), "{}", example.id);
+        }
+    }
+}

@@ -164,3 +164,60 @@ fn clicking_variables_keeps_the_instruments_right() {
         ]
     );
 }
+
+fn file_of(header: &str, rows: usize, row: impl Fn(f64) -> String) -> String {
+    (1..=rows).map(|i| row(i as f64)).fold(header.to_string(), |file, line| file + "\n" + &line)
+}
+
+fn estimates_of(query: &str, file: &str) -> Vec<f64> {
+    column(&report(query, file), "coefficients", "estimate")
+}
+
+#[test]
+fn a_median_fit_ignores_how_far_an_outlier_is() {
+    let fit = |outlier: f64| {
+        let y = |x: f64| if x == 7.0 { outlier } else { 1.0 + 0.5 * x + (x * x).sin() };
+        estimates_of("model=y ~ x&estimator=lad", &file_of("x,y", 41, |x| format!("{x},{}", y(x))))
+    };
+    for outlier in [999_999_999.0, 1e12] {
+        assert_close("median line", &fit(outlier), &fit(100.0), 1e-5);
+    }
+}
+
+#[test]
+fn a_quantile_has_no_standard_error_where_resampling_cannot_find_one() {
+    let file = file_of("x,y,tied,g,lone", 200, |x| {
+        let tied = if x % 13.0 == 0.0 { 3.0 } else { 1.0 + x % 2.0 };
+        format!("{x},{},{tied},{},{}", x.sin(), x % 2.0, u8::from(x == 1.0))
+    });
+    for query in ["tied ~ g&estimator=lad", "y ~ x + lone&estimator=lad", "y ~ x&estimator=quantile:0.999"] {
+        assert!(report(&format!("model={query}"), &file)["coefficients"][1]["p"].is_null(), "{query}");
+    }
+    assert!(report("model=y ~ x&estimator=lad", &file)["coefficients"][1]["p"].is_number());
+}
+
+#[test]
+fn feasible_gls_through_the_origin_follows_the_units() {
+    let file = file_of("x,y", 40, |x| format!("{x},{}", 2.0 * x + x * (x * x).sin()));
+    let slope = |y: &str| estimates_of(&format!("model={y} ~ 0 + x&estimator=fgls"), &file)[0];
+    assert_close("slope", &[slope("I(1000 * y)")], &[1000.0 * slope("y")], 1e-9);
+}
+
+#[test]
+fn prais_winsten_needs_one_row_for_each_time() {
+    for (time, cause) in [("3", "have the same t"), ("", "Row 4 has no t")] {
+        let file = file_of("t,y", 20, |t| format!("{},{}", if t == 4.0 { time.into() } else { t.to_string() }, t.sin()));
+        let problem = Screen::linked("model=y ~ 1&estimator=prais&time=t", &file).0.problem.unwrap();
+        assert!(problem.message.contains(cause), "{}", problem.message);
+    }
+}
+
+#[test]
+fn hard_curves_converge() {
+    let meyer = file_of("x,y", 16, |i| format!("{},{}", 45.0 + 5.0 * i, 0.0056 * (6181.0 / (390.0 + 5.0 * i)).exp()));
+    let found = estimates_of("model=y ~ a * exp(b / (x + c))&estimator=nls&start=a=0.02,b=4000,c=250", &meyer);
+    assert_close("Meyer's", &found, &[0.0056, 6181.0, 345.0], 1e-6);
+    let timed = file_of("x,y", 60, |i| format!("{},{}", 1.7e9 + 100.0 * i, 90.0 / (1.0 + ((32.0 - i) / 5.0).exp())));
+    let found = estimates_of("model=y ~ a / (1 + exp((b - x) / c))&estimator=nls&start=a=100,b=1700003000,c=600", &timed);
+    assert_close("a timestamp", &found, &[90.0, 1_700_003_200.0, 500.0], 1e-6);
+}

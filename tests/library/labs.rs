@@ -48,7 +48,11 @@ fn sampling() {
 #[test]
 fn a_slider_reuses_the_draws_and_a_seed_changes_them() {
     let miss = |more: &str| {
-        Screen::of(opened(&lab(&format!("sampling?samples=5&{more}"))), "").row("Coefficients", 1)[0] - 2.0
+        Screen::of(
+            crate::support::set(&opened(&lab(&format!("sampling?samples=5&{more}"))), &[("model", "I(y - 2 * x) ~ x")]),
+            "",
+        )
+        .row("Coefficients", 1)[0]
     };
     assert_close("twice the noise", &[miss("noise=6")], &[2.0 * miss("noise=3")], 0.01);
     assert!(miss("seed=2") != miss("seed=1") && miss("sample=4") != miss("sample=5"));

@@ -14,6 +14,7 @@ mod nist;
 mod plots;
 mod properties;
 mod reference;
+mod sharing;
 mod support;
 mod tabs;
 mod traps;

@@ -43,7 +43,7 @@ pub fn example(id: &str) -> Document {
 }
 
 pub fn example_table(id: &str) -> Table {
-    Vec::new().example(example(id).example().unwrap()).unwrap().table
+    Vec::new().example(example(id).example().unwrap()).table
 }
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Import {
@@ -96,7 +96,10 @@ pub fn answer(document: Document, file: &str) -> Reply {
 }
 
 pub fn opened() -> Document {
-    Document::of(Source::File(FileId { name: "data.csv".into(), size: 0, serial: 1 }, Options::default()))
+    Document::of(Source::File(
+        FileId { name: "data.csv".into(), size: 0, serial: 1, ..FileId::default() },
+        Options::default(),
+    ))
 }
 
 /// Settings as in a link, with `model` among them.

@@ -34,7 +34,7 @@ fn documents() -> Vec<Document> {
     let link = |query: &str| {
         Link::parse(&format!("#/analyze?{query}"))
             .document(&Document::of(Source::File(
-                FileId { name: "my data.csv".into(), size: 0, serial: 1 },
+                FileId { name: "my data.csv".into(), size: 0, serial: 1, ..FileId::default() },
                 Default::default(),
             )))
             .unwrap()

@@ -120,6 +120,10 @@ fn control(control: Memo<Control>) -> AnyView {
                 view! { <button class="primary" on:click=move |_| session.export(format.clone(), false)>{label}</button> }.into_any()
             }
             Control::Link(label, address) => view! { <a class="button" href=address>{label}</a> }.into_any(),
+Control::Copy(label, text) => {
+ let (label, both) = (RwSignal::new(label), format!("{}\0{text}", leastwise::view::escaped(&text)));
+ let copy = move |_| label.set(crate::browser::copy(&both).map_or("The browser would not copy it", |()| "Copied").into());
+ view! { <button class="primary" aria-live="polite" on:click=copy>{label}</button> }.into_any() }
 Control::Open(action, key) => opener(action, key),
 Control::Picture(html) => super::text::markup(&html),
 Control::Choice(choice) => spread(&choice),

@@ -62,8 +62,7 @@ fn invitation(session: Session) -> AnyView {
         _ => None,
     };
     let heading = move || awaited().map_or("Open some data".into(), |name| format!("Open {name} again"));
-    let why =
-        "An address holds your model and edits, but never the file itself. Open the same file and they all come back.";
+    let why = "This address holds a model and edits for a file that this browser does not have. Open that file and they all come back.";
     view! {
         <div class="page invitation">
             <h1>{heading}</h1>

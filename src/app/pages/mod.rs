@@ -15,7 +15,7 @@ pub use explanation::explanation;
 pub use gallery::gallery;
 pub use other::other;
 pub use start::start;
-pub use status::{refusal, selection};
+pub use status::{progress, refusal, selection};
 
 use crate::shell::Opener;
 use leptos::prelude::*;

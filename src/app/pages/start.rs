@@ -32,6 +32,7 @@ fn playground() -> AnyView {
 
 pub fn start() -> AnyView {
     set_title("Linear regression you can touch");
+    let desk = expect_context::<crate::desk::Desk>();
     let featured = leastwise::document::examples().iter().filter(|example| FEATURED.contains(&example.id.as_str()));
     view! {
         <div class="page">
@@ -43,6 +44,7 @@ pub fn start() -> AnyView {
                         {open_button("Open data file", "primary")}
                         <a class="button" href="#/examples">"Pick an example"</a>
                         <a class="button" href="#/lessons">"Take a lesson"</a>
+                        <button class="button" on:click=move |_| desk.show("desk/recent")>"Recent work"</button>
                     </div>
                     <p class="aside">
                         "CSV, Excel, OpenDocument or Stata. You can also drop a file here, or paste cells. Your data never leaves this browser."

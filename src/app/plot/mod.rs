@@ -7,7 +7,7 @@ use crate::browser::size_of;
 use crate::look::Look;
 use crate::session::{Session, use_session};
 use gestures::Gestures;
-use leastwise::plot::{Axis, Frame, Handle, Ink, Plot, Stroke};
+use leastwise::plot::{Axis, Frame, Handle, Ink, Mark, Plot, Stroke};
 use leastwise::view::{Export, Height};
 use leptos::prelude::*;
 
@@ -68,16 +68,29 @@ pub fn figure(plot: Signal<Plot>, height: Option<Height>) -> AnyView {
     let (size, axes) = (size_of(surface), steady_axes(session, plot));
     let frame = Memo::new(move |_| {
         let ((x, y), size) = (axes.get(), size.get());
-        Frame::new(x, y, size, if height.is_none() { 8.0 } else { (9.5 + size.0 / 150.0).clamp(12.0, 15.0).round() })
+        let font = match size.0 {
+            _ if height.is_none() => 8.0,
+            width if look.presenting.get() || document().fullscreen_element().is_some() => {
+                (13.0 + width / 90.0).min(30.0)
+            }
+            width => (9.5 + width / 150.0).clamp(12.0, 15.0),
+        };
+        Frame::new(x, y, size, font.round())
     });
     let paint = move || {
         let canvas = canvas.try_get_untracked()?.filter(|_| size.get_untracked().0 > 0.0)?;
-        canvas::paint(&canvas, &plot.read_untracked(), &frame.read_untracked(), &look.palette.read_untracked())
+        let plot = plot.read_untracked();
+        let bare = look
+            .covered
+            .get_untracked()
+            .then(|| Plot { marks: plot.points().cloned().map(Mark::Points).collect(), ..Plot::default() });
+        canvas::paint(&canvas, bare.as_ref().unwrap_or(&plot), &frame.read_untracked(), &look.palette.read_untracked())
     };
     // A new size is painted at once, since this frame is already being laid out. Anything else waits for the next.
     let is_due = StoredValue::new(false);
     Effect::new(move |painted_size: Option<(f64, f64)>| {
         look.sharpness.track();
+        look.covered.track();
         _ = (plot.read(), frame.read(), look.palette.read());
         if painted_size != Some(size.get()) {
             paint();

@@ -1,11 +1,12 @@
 //! The address bar and the session follow each other.
 
 use super::Session;
+use crate::desk::Desk;
 use leastwise::document::{Document, Link, Route, Source, key};
-use leptos::ev;
+use leastwise::engine::Ask;
 use leptos::prelude::*;
 use std::time::Duration;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 
 /// Safari refuses more than 100 changes of address in 30 seconds.
 const REST: Duration = Duration::from_millis(320);
@@ -14,9 +15,10 @@ fn hash() -> String {
     window().location().hash().unwrap_or_default()
 }
 
-/// Returns the route. Setting it to Analyze goes there without reading the address.
-pub fn follow_address(session: Session, guest: Session) -> RwSignal<Route> {
-    let route = RwSignal::new(Link::parse(&hash()).route);
+/// Setting the route to Analyze goes there without reading the address.
+pub fn follow_address(session: Session, guest: Session, desk: Desk) {
+    let route = desk.route;
+    route.set(Link::parse(&hash()).route);
     let read = move |hash: &str| {
         let link = Link::parse(hash);
         if link.route != route.get_untracked()
@@ -26,19 +28,23 @@ pub fn follow_address(session: Session, guest: Session) -> RwSignal<Route> {
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }
         match link.route {
+            Route::Analyze if link.path == "open" => match link.check_version() {
+                Ok(()) => desk.unpack(Ask::OpenLink(link.get("work").unwrap_or_default().into()), true),
+                Err(message) => session.refuse(message),
+            },
             Route::Analyze => session.open_link(&link),
             Route::Page => guest.open_page(&link, session),
             _ => session.settle(),
         }
     };
-    if let Some(text) = window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_string())
-    {
-        let file = session.keep_pasted(text);
-        session.files.write_value().push(file);
+    match crate::host::work() {
+        work if work.is_empty() => read(&hash()),
+        work => desk.unpack(Ask::OpenPacked(work), hash().is_empty()),
     }
-    read(&hash());
-    window_event_listener(ev::hashchange, move |event| {
-        read(event.new_url().split_once('#').map_or("", |(_, hash)| hash))
+    // An event that the page sends itself has no address.
+    window_event_listener_untyped("hashchange", move |event| {
+        let address = event.dyn_ref::<web_sys::HashChangeEvent>().map_or_else(hash, |event| event.new_url());
+        read(address.split_once('#').map_or("", |(_, hash)| hash));
     });
 
     let resting = RwSignal::new(false);
@@ -66,11 +72,9 @@ pub fn follow_address(session: Session, guest: Session) -> RwSignal<Route> {
         let is_step = now.path != next.path || now.data_name().is_some_and(|name| Some(name) != next.data_name());
         let write =
             if is_step { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
-        let state = JsValue::from(session.pasted_text(&session.page.read().document));
-        if write(&history, &state, "", Some(&link)).is_ok() && hash() == link {
+        if write(&history, &JsValue::NULL, "", Some(&link)).is_ok() && hash() == link {
             resting.set(true);
             set_timeout(move || resting.set(false), REST);
         }
     });
-    route
 }

@@ -40,7 +40,7 @@ impl Work {
 }
 
 impl Session {
-    pub(super) fn request(self, ask: Ask) -> Request {
+    pub fn request(self, ask: Ask) -> Request {
         let (document, dragging, selected) =
             (self.document.get_untracked(), self.dragging.get_untracked(), self.selected.get_untracked());
         self.work.with_value(|work| Request {
@@ -53,9 +53,10 @@ impl Session {
         })
     }
 
-    pub(super) fn send(self, request: Request, done: impl Fn(Reply) + 'static) -> u32 {
-        let (file, shows_progress) = (self.file_of(&request.document), !matches!(request.ask, Ask::Findings(_)));
-        remote::ask(request, file, move |heard| match heard {
+    pub fn send(self, request: Request, done: impl Fn(Reply) + 'static) -> u32 {
+        let (files, shows_progress) =
+            (self.files.read_value().iter().map(|(_, file)| file).collect(), !matches!(request.ask, Ask::Findings(_)));
+        remote::ask(request, &files, move |heard| match heard {
             // A view inside a lesson may be gone by now.
             _ if self.busy.is_disposed() => {}
             Heard::Progress(task, share) if shows_progress => self.progress.set(Some((task, share))),

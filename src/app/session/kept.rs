@@ -17,6 +17,12 @@ pub fn recall(settings: &mut Settings) -> Option<()> {
     Some(())
 }
 
+pub fn forget() -> Option<()> {
+    let mut all = Settings::default();
+    recall(&mut all)?;
+    keep(&all, &Settings::default())
+}
+
 /// None if something changed that the browser would not keep.
 pub fn keep(before: &Settings, after: &Settings) -> Option<()> {
     for (key, _) in before

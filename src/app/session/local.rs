@@ -1,11 +1,15 @@
 //! The page's own engine, for the start page and for an example's first fit while the worker loads.
 //! To keep the first download small it holds only the small examples, and fetches any other.
 
-use leastwise::document::{Example, FileId};
+use leastwise::data::Table;
+use leastwise::document::{Edit, Example, FileId};
 use leastwise::engine::{Engine, Files, Reply, Request};
 use leastwise::import::{Import, Options, Refusal};
+use leastwise::model::{Effort, Model};
 use leastwise::numeric::pace::finish;
-use leptos::prelude::window;
+use leastwise::screen::{Problem, Subject};
+use leastwise::view::Block;
+
 use std::cell::RefCell;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -24,20 +28,31 @@ fn text_of(example: &Example) -> Option<String> {
 }
 
 impl Files for Examples {
-    const ESTIMATORS: bool = false;
+    async fn fit(subject: Subject<'_>, effort: Effort) -> Result<Model, Problem> {
+        subject.least_squares(subject.document.formula(), effort).await
+    }
 
     async fn read(&self, file: &FileId, _: &Options) -> Result<Import, Refusal> {
         Err(Refusal(format!("{} is not open.", file.name)))
     }
 
-    fn example(&self, example: &Example) -> Result<Import, Refusal> {
+    fn example(&self, example: &Example) -> Import {
         example.read(&text_of(example).unwrap_or_default())
+    }
+
+    async fn edit(edit: &Edit, table: &Table) -> Result<Table, String> {
+        let mut table = table.clone();
+        edit.place_point(&mut table).map(|()| table)
+    }
+
+    fn notes(_: Subject) -> Vec<Block> {
+        Vec::new()
     }
 }
 
 async fn download(example: &Example) -> Option<String> {
-    let response = JsFuture::from(window().fetch_with_str(&format!("./examples/{}.csv", example.id))).await.ok()?;
-    let response = Some(response.unchecked_into::<web_sys::Response>()).filter(web_sys::Response::ok)?;
+    let response: web_sys::Response =
+        crate::host::file(&format!("examples/{}.csv", example.id)).await.ok()?.unchecked_into();
     JsFuture::from(response.text().ok()?).await.ok()?.as_string()
 }
 
@@ -57,6 +72,6 @@ pub fn must_fetch(example: &'static Example, then: impl FnOnce() + 'static) -> b
 
 /// None unless the request is about an example that is here.
 pub fn answer(request: &Request) -> Option<Reply> {
-    text_of(request.document.example()?)?;
+    text_of(request.document.example().filter(|_| request.document.edits.iter().all(Edit::is_of_point))?)?;
     Some(ENGINE.with_borrow_mut(|engine| finish(engine.answer_fit(request))))
 }

@@ -2,7 +2,8 @@
 
 mod address;
 mod asking;
-mod kept;
+pub mod files;
+pub mod kept;
 mod local;
 mod opening;
 mod remote;
@@ -17,7 +18,7 @@ use leastwise::engine::{Ask, Page};
 use leastwise::view::{Block, Card, Figure};
 use leptos::prelude::*;
 
-const OPENING: &str = "opening";
+pub const OPENING: &str = "opening";
 
 #[derive(Clone, Copy)]
 pub struct Session {
@@ -48,8 +49,9 @@ pub struct Session {
     pub dragging: RwSignal<bool>,
     work: StoredValue<asking::Work>,
     /// Every file opened in this visit, so that undo can go back to it. A file's serial is its place, from 1.
-    files: StoredValue<Vec<web_sys::File>, LocalStorage>,
-    pasted: StoredValue<Option<String>>,
+    files: StoredValue<Vec<(leastwise::document::FileId, web_sys::File)>, LocalStorage>,
+    /// Counts the links and files opened.
+    pub turn: StoredValue<u32>,
 }
 
 pub fn use_session() -> Session {
@@ -79,13 +81,13 @@ impl Session {
             dragging: Default::default(),
             work: StoredValue::new(asking::Work::new(ask)),
             files: StoredValue::new_local(Vec::new()),
-            pasted: Default::default(),
+            turn: Default::default(),
         }
     }
 
     /// One that can read the same files.
     pub fn beside(self, ask: Ask) -> Self {
-        Self { files: self.files, pasted: self.pasted, ..Self::new(ask) }
+        Self { files: self.files, ..Self::new(ask) }
     }
 
     /// Steps with the same `gesture` are undone as one.

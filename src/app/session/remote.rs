@@ -5,7 +5,7 @@ use leastwise::engine::{News, Order, Reply, Request};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, File, MessageEvent, Worker};
+use web_sys::{Event, MessageEvent, Worker};
 
 const BROKEN: &str = "The calculation stopped: the browser ran out of memory, or a part of Leastwise failed to load or run. Your work is as it was.";
 
@@ -14,15 +14,20 @@ pub enum Heard {
     Done(Reply),
 }
 
-type Listener = Rc<dyn Fn(Heard)>;
+struct Job {
+    id: u32,
+    /// The order and the files, kept in case the worker must be started again.
+    message: Array,
+    listener: Rc<dyn Fn(Heard)>,
+    is_retried: bool,
+}
 
 #[derive(Default)]
 struct Remote {
+    is_started: bool,
     worker: Option<Worker>,
     ready: bool,
-    /// Messages kept until the worker listens.
-    unsent: Vec<Array>,
-    listeners: Vec<(u32, Listener)>,
+    jobs: Vec<Job>,
     last_id: u32,
 }
 
@@ -30,19 +35,16 @@ thread_local! {
     static REMOTE: RefCell<Remote> = RefCell::default();
 }
 
-impl Remote {
-    fn send(&mut self, order: &Order, file: Option<File>) {
-        let bytes = Uint8Array::from(&postcard::to_stdvec(order).expect("an order can be encoded")[..]);
-        self.unsent.push(Array::of2(&bytes, &file.into()));
-        self.flush();
-    }
+fn message(order: &Order, files: &Array) -> Array {
+    Array::of2(&Uint8Array::from(&postcard::to_stdvec(order).expect("an order can be encoded")[..]), files)
+}
 
-    fn flush(&mut self) {
-        if let Some(worker) = self.worker.as_ref().filter(|_| self.ready) {
-            self.unsent
-                .drain(..)
-                .for_each(|message| worker.post_message(&message).expect("bytes and a file can be posted"));
-        }
+impl Remote {
+    fn post(&self, message: &Array) {
+        self.worker
+            .iter()
+            .filter(|_| self.ready)
+            .for_each(|worker| worker.post_message(message).expect("bytes and files can be posted"));
     }
 }
 
@@ -53,36 +55,52 @@ fn hear(event: MessageEvent) {
         Ok(News::Ready) => {
             return REMOTE.with_borrow_mut(|remote| {
                 remote.ready = true;
-                remote.flush();
+                remote.jobs.iter().for_each(|job| remote.post(&job.message));
             });
         }
-        Err(_) => return give_up(),
+        Err(_) => return restart(),
     };
     let listener = REMOTE.with_borrow_mut(|remote| {
-        let at = remote.listeners.iter().position(|(own, _)| *own == id)?;
-        Some(if let Heard::Done(_) = heard { remote.listeners.remove(at).1 } else { remote.listeners[at].1.clone() })
+        let at = remote.jobs.iter().position(|job| job.id == id)?;
+        Some(if let Heard::Done(_) = heard {
+            remote.jobs.remove(at).listener
+        } else {
+            remote.jobs[at].listener.clone()
+        })
     });
     if let Some(listener) = listener {
         listener(heard);
     }
 }
 
-/// Refuses every job. The next one starts a new worker, which reads its file again.
-fn give_up() {
-    let broken = REMOTE
-        .with_borrow_mut(|remote| std::mem::replace(remote, Remote { last_id: remote.last_id, ..Remote::default() }));
-    broken.worker.iter().for_each(Worker::terminate);
-    broken.listeners.iter().for_each(|(_, listener)| listener(Heard::Done(Reply::Refused(BROKEN.into()))));
+/// A new worker takes each job once more, and reads its file again. A job that has seen two die is refused.
+fn restart() {
+    let (refused, has_jobs) = REMOTE.with_borrow_mut(|remote| {
+        if let Some(worker) = remote.worker.take() {
+            worker.set_onerror(None);
+            worker.set_onmessage(None);
+            worker.terminate();
+        }
+        (remote.is_started, remote.ready) = (false, false);
+        let refused: Vec<Job> =
+            remote.jobs.extract_if(.., |job| std::mem::replace(&mut job.is_retried, true)).collect();
+        (refused, !remote.jobs.is_empty())
+    });
+    refused.iter().for_each(|job| (job.listener)(Heard::Done(Reply::Refused(BROKEN.into()))));
+    if has_jobs {
+        start();
+    }
 }
 
 pub fn start() {
-    REMOTE.with_borrow_mut(|remote| {
-        remote.worker.get_or_insert_with(|| {
-            let worker = Worker::new("./worker_loader.js").expect("the browser has workers");
-            worker.set_onmessage(Some(Closure::<dyn Fn(MessageEvent)>::new(hear).into_js_value().unchecked_ref()));
-            worker.set_onerror(Some(Closure::<dyn Fn(Event)>::new(|_| give_up()).into_js_value().unchecked_ref()));
-            worker
-        });
+    if REMOTE.with_borrow_mut(|remote| std::mem::replace(&mut remote.is_started, true)) {
+        return;
+    }
+    wasm_bindgen_futures::spawn_local(async {
+        let Ok(worker) = crate::host::worker().await.map(Worker::unchecked_from_js) else { return restart() };
+        worker.set_onmessage(Some(Closure::<dyn Fn(MessageEvent)>::new(hear).into_js_value().unchecked_ref()));
+        worker.set_onerror(Some(Closure::<dyn Fn(Event)>::new(|_| restart()).into_js_value().unchecked_ref()));
+        REMOTE.with_borrow_mut(|remote| remote.worker = Some(worker));
     });
 }
 
@@ -90,21 +108,22 @@ pub fn is_ready() -> bool {
     REMOTE.with_borrow(|remote| remote.ready)
 }
 
-/// Queues a job and returns its id.
-pub fn ask(request: Request, file: Option<File>, listener: impl Fn(Heard) + 'static) -> u32 {
+/// Queues a job and returns its id. `files` are all of this visit's, in order.
+pub fn ask(request: Request, files: &Array, listener: impl Fn(Heard) + 'static) -> u32 {
     start();
     REMOTE.with_borrow_mut(|remote| {
         remote.last_id += 1;
-        remote.listeners.push((remote.last_id, Rc::new(listener)));
-        remote.send(&Order::Start(remote.last_id, request.into()), file);
-        remote.last_id
+        let (id, message) = (remote.last_id, message(&Order::Start(remote.last_id, request.into()), files));
+        remote.post(&message);
+        remote.jobs.push(Job { id, message, listener: Rc::new(listener), is_retried: false });
+        id
     })
 }
 
 /// Nothing more is heard of the job.
 pub fn cancel(id: u32) {
     REMOTE.with_borrow_mut(|remote| {
-        remote.listeners.retain(|(own, _)| *own != id);
-        remote.send(&Order::Cancel(id), None);
+        remote.jobs.retain(|job| job.id != id);
+        remote.post(&message(&Order::Cancel(id), &Array::new()));
     });
 }

@@ -68,7 +68,7 @@ pub fn residuals(source: &mut Source) -> Option<Problem> {
     };
     let prompt = vec![
         Block::Text(format!(
-            "A straight line was fitted on {name}, to a simulated response. What do its residuals show?"
+            "A made-up response was regressed on {name}, with a straight line. What do its residuals show?"
         )),
         Block::plot(plot),
     ];
@@ -94,7 +94,7 @@ pub fn watson(source: &mut Source) -> Option<Problem> {
     let step = Step::new(
         if is_negative { "Mirror it about 2" } else { "The statistic" },
         if is_negative { "D′" } else { "D" },
-        if is_negative { 4.0 - known("D", d) } else { known("D", d) },
+        if is_negative { 4.0 - known("D", d) } else { known("given", d) },
     );
     Some(()).filter(|()| (step.value - lower).abs() > 0.015 && (step.value - upper).abs() > 0.015)?;
     let (side, used) = if is_negative { ("negative", "4 − D") } else { ("positive", "D") };
@@ -129,7 +129,7 @@ pub fn vif(source: &mut Source) -> Option<Problem> {
     let j = source.one_of(&model.slopes());
     let share = Some(printed(1.0 - 1.0 / model.fit.vif(j)?, 3)).filter(|share| *share < 1.0)?;
     let factor = Step::new("Variance inflation factor", "VIF", 1.0 / (1.0 - known("R²_j", share)));
-    let (root, vif) = (Step::new("For the standard error", "√VIF", factor.result().sqrt()), factor.value);
+    let (root, vif) = (Step::new("For the standard error", "factor", factor.result().sqrt()), factor.value);
     let asks = vec![
         Ask::number("VIF", vif)
             .slip(1.0 - share, "That is the tolerance. The VIF is 1 over it.")

@@ -170,6 +170,7 @@ pub fn interval(source: &mut Source) -> Option<Problem> {
     let steps = laws::ends(known("b", b), multiplier.result(), known("SE", se));
     let mut margins =
         wrong_tables(&model, (1.0 - share) / 2.0, 1.0 - share, ONE_TAIL).map(|(t, why)| (t * se, why)).to_vec();
+    margins.push((Distribution::T(df.value).critical(0.025) * se, "That is the t for 95%. Look at the level asked for."));
     margins.push((se, "That is one standard error. Multiply it by the critical value of t."));
     let text = format!(
         "{} Find the {} confidence interval for the slope of {}.",
@@ -177,7 +178,7 @@ pub fn interval(source: &mut Source) -> Option<Problem> {
         level(share),
         model.label(j)
     );
-    let hint = "Go t* standard errors each way from the estimate. t* has the residual degrees of freedom, and leaves half of the rest in each tail.".into();
+    let hint = "Go t* standard errors each way from the estimate. t* has the residual degrees of freedom, and for 95% it leaves 2.5% in each tail.".into();
     let conclusion = format!("Of intervals made this way, {} cover the true slope.", level(share));
     Some(Problem {
         prompt: vec![Block::Text(text), block],

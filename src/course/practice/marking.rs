@@ -88,7 +88,7 @@ impl Ask {
         let gap = |target: f64| {
             let fits = |&&(value, unit): &&(f64, f64)| {
                 let coarsest = if self.scale > 0.0 { COARSEST * self.scale.max(target.abs()) } else { 0.0 };
-                (value - target).abs() <= (CARRIED * self.scale).max((0.5001 * unit).min(coarsest))
+                (value - target).abs() <= CARRIED * self.scale + (0.5001 * unit).min(coarsest)
             };
             readings.iter().filter(fits).map(|reading| (reading.0 - target).abs()).min_by(f64::total_cmp)
         };

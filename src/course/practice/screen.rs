@@ -59,7 +59,7 @@ fn attempt(problem: &Problem, settings: &mut Settings, next: Action) -> (Vec<Blo
         let (tone, text) = match mark {
             Mark::Right => (Tone::Calm, "Right."),
             Mark::Slip(diagnosis) => (Tone::Caution, diagnosis.as_str()),
-            Mark::Wrong => (Tone::Caution, "Not yet. Keep four digits as you work, or take the hint."),
+            Mark::Wrong => (Tone::Caution, "Not yet. Check each step, or take the hint."),
             Mark::Unread => (Tone::Neutral, if ask.choices.is_empty() { "Type a number." } else { "Choose one." }),
         };
         Block::Notice(tone, format!("{} {text}", strong(format!("{}:", ask.label))), Vec::new())

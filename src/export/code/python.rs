@@ -272,7 +272,7 @@ pub fn script(analysis: &Analysis) -> Vec<String> {
         (_, Some(name)) => weighted(&format!("{}.to_numpy(float)", cells(name))),
         (Estimator::Percentage, _) => weighted(&format!("1 / m[\"{y}\"] ** 2")),
         (Estimator::Feasible, _) => format!(
-            "plain = smf.ols({model}).fit()\nlogs = np.log(plain.resid.to_numpy() ** 2)\nx = plain.model.exog\n{}",
+            "plain = smf.ols({model}).fit()\nlogs = np.log(plain.resid.to_numpy() ** 2)\nx = np.column_stack([np.ones(len(logs)), plain.model.exog])\n{}",
             weighted("np.exp(-x @ np.linalg.lstsq(x, logs, rcond=None)[0])")
         ),
         (Estimator::Binary(link), _) => {

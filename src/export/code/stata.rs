@@ -288,7 +288,7 @@ pub fn script(analysis: &Analysis) -> Vec<String> {
         Estimator::Percentage => Some(format!("1 / {}^2", &made[0][2..])),
         Estimator::Feasible => {
             let right = model.split_once(' ').map_or("", |(_, right)| right);
-            stata.push(format!("quietly regress {model}{bare}\npredict double _e if e(sample), residuals\ngenerate double _log = ln(_e^2)\nquietly regress _log {right}{bare}\npredict double _variance"));
+            stata.push(format!("quietly regress {model}{bare}\npredict double _e if e(sample), residuals\ngenerate double _log = ln(_e^2)\nquietly regress _log {right}\npredict double _variance"));
             Some("exp(-_variance)".into())
         }
         _ => analysis.weights.map(|name| stata.column(name)),

@@ -126,6 +126,9 @@ pub async fn part(scene: &Scene<'_>) -> Part {
             );
         }
     };
+    if lineup.has_one_response() && entrants.iter().any(|own| own.model.response() != y) {
+        return Err("Logit and probit predict 0 or 1. Code the response so, to set other models beside them.".into());
+    }
     let held = || settings.share(key::HOLDOUT, "The share held out", 0.25);
     let scheme = match settings.get(key::SCHEME) {
         "loo" => Scheme::LeaveOneOut,

@@ -269,7 +269,8 @@ impl<'a> Scatter<'a> {
             .input(self.x)
             .filter(|input| input.groups.is_none() && movable(input.name()))
             .map(|input| input.name().to_string());
-        let y = transform(&model.design.formula.response).filter(|transform| movable(transform.column));
+        let y = transform(&model.design.formula.response)
+            .filter(|transform| movable(transform.column) && model.link().is_none());
         let held = |(input, &value): (&Input, &f64)| typed_in(input.name()).map(|column| (column.name.clone(), value));
         let rest = model
             .inputs()

@@ -176,6 +176,7 @@ pub async fn card(scene: &Scene<'_>) -> Option<Card> {
             let tied = "Other coefficients may fit exactly as well, so another program can give different ones.";
             blocks.extend(vertex.is_tied.then(|| Block::Notice(Tone::Caution, tied.into(), Vec::new())));
             blocks.extend(match vertex.resamples.len() {
+                _ if matches!(model.method.covariance, Some(Err(_))) => Vec::new(),
                 0 => vec![aside(
                     "With this many rows, the standard errors are Powell’s kernel estimate and not the bootstrap’s.",
                 )],

@@ -67,6 +67,7 @@ pub fn card(scene: &Scene) -> Card {
     });
     let shared = |label: &str| match label {
         "n" => true,
+        _ if label.starts_with("Wald") && model.link().is_some() => scene.inference.errors != Default::default(),
         "s" => model.has_sigma(),
         _ => model.is_least_squares() || !(label.starts_with('R') || label.contains("R²")),
     };

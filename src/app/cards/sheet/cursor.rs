@@ -188,7 +188,7 @@ impl Cursor {
             && block.len() > 1
             && block[0].iter().any(|cell| cell.contains(char::is_alphabetic))
         {
-            return self.session.open_pasted(text);
+            return self.session.open_pasted(&text);
         }
         let (rows, columns) = self.block();
         self.write((*rows.start(), *columns.start()), block);

@@ -1,0 +1,150 @@
+//! Work is saved as it changes. Each opening of a link or a file starts a record of its own, and so does each tab.
+
+use super::Desk;
+use crate::session::files::stored_name;
+use crate::storage;
+use leastwise::document::scenes::{self, desk};
+use leastwise::document::{Document, Link, Settings, Source};
+use leptos::prelude::*;
+use std::time::Duration;
+use wasm_bindgen_futures::spawn_local;
+
+const RECORD: &str = "record ";
+const MOST_RECORDS: usize = 50;
+const DELAY: Duration = Duration::from_millis(250);
+/// This tab's scenes, which a reload keeps and a second tab does not share.
+const DECK: &str = "leastwise.scenes";
+const UNSAVED: &str = "This browser’s storage is full or blocked, so your work is not being saved. You can go on; to keep it, use Share and save a file.";
+
+/// Each record's name and text, the earliest begun first.
+pub async fn records() -> Vec<(String, String)> {
+    let mut records = Vec::new();
+    for name in storage::names().await.into_iter().filter(|name| name.starts_with(RECORD)) {
+        records.extend(storage::get(&name).await.and_then(|text| text.as_string()).map(|text| (name, text)));
+    }
+    records
+}
+
+/// Drops the oldest records, and the files that none of the rest uses.
+async fn tidy() {
+    let (names, mut records) = (storage::names().await, records().await);
+    for (name, _) in records.drain(..records.len().saturating_sub(MOST_RECORDS)) {
+        storage::delete(&name).await;
+    }
+    let used: Vec<String> = records
+        .iter()
+        .flat_map(|(_, text)| leastwise::share::needed(&Link::parse(text).settings()))
+        .map(|file| stored_name(&file))
+        .collect();
+    for name in names.iter().filter(|name| !name.starts_with(RECORD) && !used.contains(name)) {
+        storage::delete(name).await;
+    }
+}
+
+/// One record; or with no name everything, after which the page starts afresh so that nothing is saved again.
+pub async fn forget(name: String) {
+    if !name.is_empty() {
+        storage::delete(&name).await;
+        return tidy().await;
+    }
+    crate::session::kept::forget();
+    _ = window().session_storage().ok().flatten().map(|storage| storage.remove_item(DECK));
+    storage::clear().await;
+    _ = window()
+        .history()
+        .and_then(|history| history.replace_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some("#/")));
+    _ = window().location().reload();
+}
+
+fn text_of(settings: Settings) -> String {
+    Document { settings, ..Document::default() }.link()
+}
+
+impl Desk {
+    async fn write(self, name: &str, settings: Settings) -> Option<()> {
+        let (files, stored) = (leastwise::share::needed(&settings), storage::names().await);
+        storage::put(name, &text_of(settings).into()).await?;
+        for (id, file) in files
+            .iter()
+            .filter(|id| !id.is_hosted && !stored.contains(&stored_name(id)))
+            .filter_map(|id| self.own.known_file(id))
+        {
+            storage::put(&stored_name(&id), &file).await?;
+        }
+        if !stored.iter().any(|own| own == name) {
+            tidy().await;
+        }
+        Some(())
+    }
+
+    /// `which` is 0 for the analysis and 1 for the scenes. Changes that come close together are written once.
+    fn save(self, which: usize, mut settings: Settings, waiting: StoredValue<Vec<(String, Settings)>>) {
+        let now = js_sys::Date::now();
+        if self.records.read_value()[which].is_empty() {
+            self.records.write_value()[which] = format!("{RECORD}{now} {}", js_sys::Math::random());
+        }
+        let name = self.records.read_value()[which].clone();
+        settings.set(desk::TIME, &now.to_string());
+        waiting.write_value().retain(|(own, _)| *own != name);
+        waiting.write_value().push((name, settings));
+        let flush = async move {
+            let due = std::mem::take(&mut *waiting.write_value());
+            for (name, settings) in due {
+                if self.write(&name, settings).await.is_none() && self.look.warning.get_untracked().is_none() {
+                    self.look.warning.set(Some(UNSAVED));
+                }
+            }
+        };
+        set_timeout(move || spawn_local(flush), DELAY);
+    }
+
+    pub(super) fn save_as_it_changes(self) {
+        let (waiting, tab) = (StoredValue::new(Vec::new()), || window().session_storage().ok().flatten());
+        if let Some(text) = tab().and_then(|tab| tab.get_item(DECK).ok()?) {
+            self.own.document.write().settings = Link::parse(&text).settings();
+        }
+
+        // An example that was only looked at is not work.
+        Effect::new(move |opened: Option<(u32, Document)>| {
+            let (page, turn) = (self.analyze.page.read(), self.analyze.turn.get_value());
+            let opened = opened
+                .filter(|(own, document)| *own == turn && document.source == page.document.source)
+                .unwrap_or_else(|| {
+                    self.records.write_value()[0].clear();
+                    (turn, page.document.without_view())
+                });
+            let is_new_file = matches!(&page.document.source, Source::File(file, _) if !file.is_hosted)
+                && self.scene.get_untracked().is_none();
+            let is_begun = !self.records.read_value()[0].is_empty();
+            if (is_begun || is_new_file || opened.1 != page.document.without_view())
+                && !self.look.is_embedded
+                && !self.analyze.dragging.get_untracked()
+            {
+                let mut settings = Settings::default();
+                settings.set(desk::VIEW, &page.document.link());
+                settings.set(desk::TITLE, &page.title);
+                self.save(0, settings, waiting);
+            }
+            opened
+        });
+
+        Effect::new(move |before: Option<Settings>| {
+            let (mut deck, own) = (Settings::default(), self.own.document.read());
+            // An order to open other scenes comes first, so that they get a record of their own.
+            if !own.settings.get(desk::DO).is_empty() {
+                return before.unwrap_or_default();
+            }
+            own.settings
+                .iter()
+                .filter(|(key, _)| key.starts_with(scenes::SCENE))
+                .for_each(|(key, value)| deck.set(key, value));
+            if before.is_some_and(|before| before != deck) && !self.look.is_embedded {
+                _ = tab().map(|tab| tab.set_item(DECK, &text_of(deck.clone())));
+                if !scenes::slides(&deck).is_empty() {
+                    self.save(1, deck.clone(), waiting);
+                }
+            }
+            deck
+        });
+    }
+}
