@@ -119,7 +119,7 @@ pub async fn read(id: &str, settings: &Settings) -> Option<(String, Vec<Card>)> 
                 cards.push(Card::new(&format!("prose{at}"), "", vec![Block::Markup(html(passage))]))
             }
             Part::View { document, is_shown: true, .. } => {
-                cards.push(Card::new(&format!("live{at}"), "", vec![Block::Live(document.clone().into())]))
+                cards.push(Card::new(&format!("live{at}"), "", vec![Block::Live(document.clone())]))
             }
             Part::View { .. } => {}
             Part::Question { prompt, answers, is_prediction } => {
@@ -129,8 +129,8 @@ pub async fn read(id: &str, settings: &Settings) -> Option<(String, Vec<Card>)> 
                 let mut blocks = vec![Block::Markup(html(prompt))];
                 for (at, answer) in answers.iter().enumerate() {
                     let (text, feedback) = (html(&answer.text), html(&answer.feedback));
-                    let tone =
-                        Some(if answer.is_right { Tone::Calm } else { Tone::Caution }).filter(|_| own == Some(at) || (is_closed && answer.is_right));
+                    let tone = Some(if answer.is_right { Tone::Calm } else { Tone::Caution })
+                        .filter(|_| own == Some(at) || (is_closed && answer.is_right));
                     blocks.push(Block::Answer(
                         Action::new(
                             text.replace("<p>", "").replace("</p>", ""),

@@ -29,8 +29,7 @@ const RESERVED: &AsciiSet = &CONTROLS
 /// The version of links and saved files. A link that gives none is of the first.
 pub const FORMAT: u32 = 1;
 /// Follows "This link" or "This file".
-pub const NEWER: &str =
-    "is from a newer version of Leastwise, so it was not opened. Reload the page to update the app.";
+pub const NEWER: &str = "is from a newer version of Leastwise, so it was not opened. Update the app: accept its offer to reload, or get a newer copy.";
 
 /// The parameters that are not settings.
 const OWN: [&str; 10] = ["v", "embed", "data", "file", "size", "stamp", "read", "model", "exclude", "edits"];

@@ -148,7 +148,9 @@ pub async fn fit(mut model: Model, share: f64, recipe: &Recipe<'_>) -> Result<Mo
             direction.dot(&(&spread * &direction)) <= (1e-12 * spread.trace()).max((1e-10 * size).powi(2))
         };
         if model.fit.weights.iter().any(is_still) {
-            return because("So many rows are tied that every resample gives the same estimate, and no standard error.");
+            return because(
+                "So many rows are tied that every resample gives the same estimate, and no standard error.",
+            );
         }
         Ok(spread)
     });

@@ -46,6 +46,7 @@ pub async fn feasible(model: Model, effort: Effort) -> Result<Model, Mistake> {
     columns.extend((!model.fit.intercept).then(Product::default));
     let scaled = model.design.matrix.with(columns.iter().map(|column| column.times(&roots)).collect());
     let variance = Fit::new(&scaled, false, &logs.times(&roots), effort).await?;
-    model.method.weights = Some(variance.values(&model.design.matrix.with(columns)).iter().map(|log| (-log).exp()).collect());
+    model.method.weights =
+        Some(variance.values(&model.design.matrix.with(columns)).iter().map(|log| (-log).exp()).collect());
     fit(model, effort).await
 }

@@ -308,11 +308,20 @@ impl Part {
 
 impl DesignColumn {
     fn times(&self, part: &Part) -> Self {
-        let join = |so_far: &str, sign, next| if so_far.is_empty() { next } else { format!("{so_far}{sign}{next}") };
-        let parts = self.parts.iter().chain([part]).cloned().collect();
+        let parts: Vec<Part> = self.parts.iter().chain([part]).cloned().collect();
+        let factor = |part: &Part| match part.label() {
+            label
+                if parts.len() > 1
+                    && [" + ", " - ", " − "].iter().any(|sign| label.contains(sign))
+                    && !label.ends_with(')') =>
+            {
+                format!("({label})")
+            }
+            label => label,
+        };
         Self {
-            name: join(&self.name, ":", part.name()),
-            label: join(&self.label, " × ", part.label()),
+            name: Vec::from_iter(parts.iter().map(Part::name)).join(":"),
+            label: Vec::from_iter(parts.iter().map(factor)).join(" × "),
             term: self.term,
             parts,
         }

@@ -44,7 +44,6 @@
     const watch = () => navigator.locks?.request(lock, () => own.dispatchEvent(new Event('error'))).catch(() => {});
     own.addEventListener('message', () => setTimeout(watch, 500), { once: true });
     own.postMessage(module);
-    stayOffline().catch(() => {});
     return own;
   }
 
@@ -81,5 +80,6 @@
   Object.assign(globalThis, { host: { file, worker, oneFile, work: () => work?.textContent ?? '' } });
   // Only the start page and an example's fit can be shown without the engine.
   if (/^#\/(labs|lessons|practice|glossary|solve|open)|[?&]file=/.test(location.hash)) loadEngine().catch(() => {});
-  wasm_bindgen({ module_or_path: compile('app_bg.wasm') });
+  // The copy waits until the first view has had the network to itself.
+  wasm_bindgen({ module_or_path: compile('app_bg.wasm') }).then(() => setTimeout(() => stayOffline().catch(() => {}), 1500));
 })();

@@ -33,6 +33,7 @@ async function respond(request) {
   if (request.mode === 'navigate') return fetch(request);
   // Data beside the app is fetched afresh, and kept for when the host cannot be reached.
   const response = await fetch(request).catch(() => undefined);
+  if (response?.status === 404) await (await caches.open(`${PREFIX}data`)).delete(request);
   if (!response?.ok) return await caches.match(request) ?? response ?? Response.error();
   const copy = response.clone();
   caches.open(`${PREFIX}data`).then((cache) => cache.put(request, copy)).catch(() => {});

@@ -77,11 +77,16 @@ pub async fn run(bench: &mut Bench<'_>) -> Result<Outcome, String> {
         ("F but neither t", neither.to_string()),
     ];
     let point = if r < 0.5 {
-        format!("The predictors vary apart, so {} Now raise the correlation.", strong("the data can tell their slopes apart."))
-    } else { format!(
-        "The data knows the sum of the slopes, and not how to split it. {} Predictions stay good inside the cloud of the data, and only there.",
-        strong("So F can be significant while neither t is.")
-    )};
+        format!(
+            "The predictors vary apart, so {} Now raise the correlation.",
+            strong("the data can tell their slopes apart.")
+        )
+    } else {
+        format!(
+            "The data knows the sum of the slopes, and not how to split it. {} Predictions stay good inside the cloud of the data, and only there.",
+            strong("So F can be significant while neither t is.")
+        )
+    };
     let plots = [
         (format!("{}: the predictors", bench.one()), cloud),
         (bench.many("Both slopes"), many.keyed("95% in theory", Ink::Strong, Stroke::Thin)),

@@ -42,8 +42,9 @@ pub async fn run(bench: &mut Bench<'_>) -> Result<Outcome, String> {
             Mark::Area(vec![from, to, (to.0, to.1 + 0.14), (from.0, from.1 + 0.14)], Ink::Model, 0.3)
         }),
     );
-    let (intervals, axis) =
-        (Intervals::new(&slopes, &errors, n - 2), |times: f64| about("Slope", TRUTH.1, reach(2.5, times * theory.1)));
+    let (intervals, axis) = (Intervals::new(&slopes, &errors, n - 2), |times: f64| {
+        about("Slope", TRUTH.1, reach(f64::max(2.5, 0.8 * times), times * theory.1))
+    });
     let many = match view {
         "intervals" => (bench.many("95% intervals"), intervals.ladder(axis(4.5), TRUTH.1)),
         _ => (

@@ -166,9 +166,13 @@ impl<'a> Subject<'a> {
         if let Some(at) = times.iter().position(|time| time.is_nan()) {
             return Err(format!("Row {} has no {time}, so its place in time is unknown. Filter it out.", id(at)).into());
         }
-        if let Some(&[a, b]) = order.windows(2).find(|pair| times[pair[0]] == times[pair[1]]) {
+        // Rows that share a time and stand together, as a year's quarters do, keep their order.
+        if let Some(&[a, b]) = order.windows(2).find(|pair| times[pair[0]] == times[pair[1]] && pair[1] != pair[0] + 1)
+        {
             let (a, b) = (id(a), id(b));
-            return Err(format!("Rows {a} and {b} have the same {time}, and a series has one row for each time.").into());
+            return Err(
+                format!("Rows {a} and {b} have the same {time}, and a series has one row for each time.").into()
+            );
         }
         let mut periods = vec![0; self.table.rows()];
         order.into_iter().zip(0..).for_each(|(at, period)| periods[rows[at] as usize] = period);

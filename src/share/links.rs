@@ -54,10 +54,14 @@ fn contents(settings: &Settings, files: &[Stored]) -> Block {
     };
     let mut own: Vec<String> = files.iter().map(|file| format!("all of {}", shortened(&file.0.name, 40))).collect();
     own.extend(
-        [("edits=", "the cells that you typed or moved"), ("note.", "your notes for the report")]
-            .into_iter()
-            .filter(|(part, _)| has(part))
-            .map(|(_, what)| what.into()),
+        [
+            ("edits=", "the cells that you typed or moved"),
+            ("note.", "your notes for the report"),
+            ("lessons/own", "your lesson file"),
+        ]
+        .into_iter()
+        .filter(|(part, _)| has(part))
+        .map(|(_, what)| what.into()),
     );
     let scenes = if slides.is_empty() { String::new() } else { format!(", and {}", counted(slides.len(), "scene")) };
     match listed(own) {

@@ -50,7 +50,7 @@ test('a bar in the formula brings in instruments', async ({ app, page }) => {
 
 test('models are pinned, compared and searched', async ({ app, page }) => {
   await app.analyze('data=hald_cement&model=y~x1&tab=compare');
-  await page.getByRole('button', { name: /^Pin/ }).click();
+  await page.getByRole('button', { name: 'Pin this model' }).click();
   await app.formula.fill('y ~ x1 + x2');
   await expect(app.table('Nested models')).toContainText('208.6');
   await app.analyze('data=hald_cement&tab=compare&part=select&criterion=aic&search=backward&step=end');

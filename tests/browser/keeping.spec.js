@@ -43,7 +43,7 @@ test('everything can be deleted', async ({ app, page }) => {
   await work(app, 20, 'private.csv', 'y ~ sqrt(x)');
   const address = page.url();
   await app.desk('Recent work');
-  await app.card('desk-recent').locator('summary').click();
+  await app.card('desk-recent').locator('.fold > button').click();
   await Promise.all([page.waitForEvent('load'), app.button('Delete everything').click()]);
   await page.goto(address);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Open private.csv again');

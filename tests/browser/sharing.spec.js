@@ -124,7 +124,8 @@ test('a lecture of ten scenes is saved as one file and given with no network', a
   await hall.page.keyboard.press('ArrowRight');
   await expect(stage).toContainText('2 of 10 · Guess the slope');
   await hall.settled();
-  await expect(hall.coefficients).toBeHidden();
+  await expect(hall.coefficients.getByText('2.376').first()).toBeHidden();
+  await expect(hall.button('Reveal')).toBeVisible();
   for (const [at, address] of scenes.entries()) {
     await hall.page.keyboard.press('PageDown');
     await expect(stage).toContainText(`${at + 2} of 10`);

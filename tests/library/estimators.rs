@@ -170,7 +170,7 @@ fn file_of(header: &str, rows: usize, row: impl Fn(f64) -> String) -> String {
 }
 
 fn estimates_of(query: &str, file: &str) -> Vec<f64> {
-    column(&report(query, file), "coefficients", "estimate")
+    column(&report(query, file), "terms", "estimate")
 }
 
 #[test]
@@ -191,9 +191,9 @@ fn a_quantile_has_no_standard_error_where_resampling_cannot_find_one() {
         format!("{x},{},{tied},{},{}", x.sin(), x % 2.0, u8::from(x == 1.0))
     });
     for query in ["tied ~ g&estimator=lad", "y ~ x + lone&estimator=lad", "y ~ x&estimator=quantile:0.999"] {
-        assert!(report(&format!("model={query}"), &file)["coefficients"][1]["p"].is_null(), "{query}");
+        assert!(report(&format!("model={query}"), &file)["terms"][1]["p"].is_null(), "{query}");
     }
-    assert!(report("model=y ~ x&estimator=lad", &file)["coefficients"][1]["p"].is_number());
+    assert!(report("model=y ~ x&estimator=lad", &file)["terms"][1]["p"].is_number());
 }
 
 #[test]
@@ -205,8 +205,9 @@ fn feasible_gls_through_the_origin_follows_the_units() {
 
 #[test]
 fn prais_winsten_needs_one_row_for_each_time() {
-    for (time, cause) in [("3", "have the same t"), ("", "Row 4 has no t")] {
-        let file = file_of("t,y", 20, |t| format!("{},{}", if t == 4.0 { time.into() } else { t.to_string() }, t.sin()));
+    for (time, cause) in [("1", "have the same t"), ("", "Row 4 has no t")] {
+        let file =
+            file_of("t,y", 20, |t| format!("{},{}", if t == 4.0 { time.into() } else { t.to_string() }, t.sin()));
         let problem = Screen::linked("model=y ~ 1&estimator=prais&time=t", &file).0.problem.unwrap();
         assert!(problem.message.contains(cause), "{}", problem.message);
     }
@@ -218,6 +219,7 @@ fn hard_curves_converge() {
     let found = estimates_of("model=y ~ a * exp(b / (x + c))&estimator=nls&start=a=0.02,b=4000,c=250", &meyer);
     assert_close("Meyer's", &found, &[0.0056, 6181.0, 345.0], 1e-6);
     let timed = file_of("x,y", 60, |i| format!("{},{}", 1.7e9 + 100.0 * i, 90.0 / (1.0 + ((32.0 - i) / 5.0).exp())));
-    let found = estimates_of("model=y ~ a / (1 + exp((b - x) / c))&estimator=nls&start=a=100,b=1700003000,c=600", &timed);
+    let found =
+        estimates_of("model=y ~ a / (1 + exp((b - x) / c))&estimator=nls&start=a=100,b=1700003000,c=600", &timed);
     assert_close("a timestamp", &found, &[90.0, 1_700_003_200.0, 500.0], 1e-6);
 }

@@ -16,7 +16,7 @@ const DELAY: Duration = Duration::from_millis(250);
 const DECK: &str = "leastwise.scenes";
 const UNSAVED: &str = "This browser’s storage is full or blocked, so your work is not being saved. You can go on; to keep it, use Share and save a file.";
 
-/// Each record's name and text, the earliest begun first.
+/// Each record's name and text.
 pub async fn records() -> Vec<(String, String)> {
     let mut records = Vec::new();
     for name in storage::names().await.into_iter().filter(|name| name.starts_with(RECORD)) {
@@ -25,11 +25,13 @@ pub async fn records() -> Vec<(String, String)> {
     records
 }
 
-/// Drops the oldest records, and the files that none of the rest uses.
+/// Drops the records that were changed longest ago, and the files that none of the rest uses.
 async fn tidy() {
     let (names, mut records) = (storage::names().await, records().await);
-    for (name, _) in records.drain(..records.len().saturating_sub(MOST_RECORDS)) {
-        storage::delete(&name).await;
+    while records.len() > MOST_RECORDS {
+        let changed = |at: &usize| Link::parse(&records[*at].1).get(desk::TIME).map(String::from);
+        let oldest = (0..records.len()).min_by_key(changed).unwrap_or(0);
+        storage::delete(&records.remove(oldest).0).await;
     }
     let used: Vec<String> = records
         .iter()

@@ -47,7 +47,8 @@ pub fn follow_address(session: Session, guest: Session, desk: Desk) {
         read(address.split_once('#').map_or("", |(_, hash)| hash));
     });
 
-    let resting = RwSignal::new(false);
+    // An embedded view keeps the address that its page gave it.
+    let resting = RwSignal::new(expect_context::<crate::look::Look>().is_embedded);
     Effect::new(move || {
         let (session, link) = match route.get() {
             Route::Analyze if session.page.read().document.source != Source::None => {

@@ -90,7 +90,7 @@ pub fn anova(source: &mut Source) -> Option<Problem> {
         Ask::number("R²", share.value)
             .slip(share.value.sqrt(), "That is R, which Excel calls Multiple R. The share explained is its square.")
             .slip(1.0 - share.value, "That is the share left unexplained.")
-.slip(100.0 * share.value, "That is a percentage. Write it as a share, or add the % sign.")
+            .slip(100.0 * share.value, "That is a percentage. Write it as a share, or add the % sign.")
             .slip(
                 1.0 - bottom.value / (total / (n - 1.0)),
                 "That is adjusted R². The plain one has no degrees of freedom in it.",

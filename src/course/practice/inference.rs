@@ -170,7 +170,8 @@ pub fn interval(source: &mut Source) -> Option<Problem> {
     let steps = laws::ends(known("b", b), multiplier.result(), known("SE", se));
     let mut margins =
         wrong_tables(&model, (1.0 - share) / 2.0, 1.0 - share, ONE_TAIL).map(|(t, why)| (t * se, why)).to_vec();
-    margins.push((Distribution::T(df.value).critical(0.025) * se, "That is the t for 95%. Look at the level asked for."));
+    margins
+        .push((Distribution::T(df.value).critical(0.025) * se, "That is the t for 95%. Look at the level asked for."));
     margins.push((se, "That is one standard error. Multiply it by the critical value of t."));
     let text = format!(
         "{} Find the {} confidence interval for the slope of {}.",

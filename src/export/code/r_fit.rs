@@ -33,9 +33,7 @@ pub fn lines(r: &R, model: &str, subset: &str) -> Vec<String> {
         }
         Estimator::Feasible => vec![
             call("lm", ""),
-            format!(
-                ".w <- rep(NA, nrow(d))\n.w[{ROWS}] <- exp(-fitted(lm(log(resid(fit)^2) ~ model.matrix(fit))))"
-            ),
+            format!(".w <- rep(NA, nrow(d))\n.w[{ROWS}] <- exp(-fitted(lm(log(resid(fit)^2) ~ model.matrix(fit))))"),
             "fit <- update(fit, weights = .w)".into(),
         ],
         Estimator::Prais => {

@@ -96,7 +96,7 @@ async fn without(scene: &Scene<'_>, rows: &[RowId]) -> Result<Block, String> {
     };
     Ok(Grid::new(
         "Estimates with and without the rows",
-        ["Term", "All rows", &gone, "p before", "p after"],
+        ["Term", "As fitted", &gone, "p before", "p after"],
         model.fit.kept.iter().map(row),
     )
     .into())

@@ -73,6 +73,17 @@ pub async fn table(scene: &Scene<'_>, entrants: &[Entrant], scenes: &[Scene<'_>]
     if is_empty {
         Vec::new()
     } else {
-        vec![Block::Heading(if entrants.iter().any(|own| own.model.link().is_some()) { "Tests of nested models" } else { "Partial F tests" }.into()), grid.into(), Block::Aside(about.into())]
+        vec![
+            Block::Heading(
+                if entrants.iter().any(|own| own.model.link().is_some()) {
+                    "Tests of nested models"
+                } else {
+                    "Partial F tests"
+                }
+                .into(),
+            ),
+            grid.into(),
+            Block::Aside(about.into()),
+        ]
     }
 }

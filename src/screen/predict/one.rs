@@ -37,6 +37,7 @@ fn control(scene: &Scene, input: &Input) -> Control {
     // The slider reaches a little past the data, so that extrapolation can be seen.
     let (low, high) = input.range;
     let (step, margin) = (round_step((high - low).max(1e-300) / 200.0), (high - low) / 4.0);
+    let step = if column.values.iter().take(1000).all(|x| x.is_nan() || x.fract() == 0.0) { step.ceil() } else { step };
     let least = if low >= 0.0 { (low - margin).max(if low > 0.0 { low.min(step) } else { 0.0 }) } else { low - margin };
     let tidy = |end: f64| display::tidied((end / step).ceil() * step);
     let kind = if column.kind == Kind::Date {
