@@ -80,6 +80,9 @@
   Object.assign(globalThis, { host: { file, worker, oneFile, work: () => work?.textContent ?? '' } });
   // Only the start page and an example's fit can be shown without the engine.
   if (/^#\/(labs|lessons|practice|glossary|solve|open)|[?&]file=/.test(location.hash)) loadEngine().catch(() => {});
-  // The copy waits until the first view has had the network to itself.
-  wasm_bindgen({ module_or_path: compile('app_bg.wasm') }).then(() => setTimeout(() => stayOffline().catch(() => {}), 1500));
+  // The first view has the network to itself. The fonts for mathematics follow its paint, and then the offline copy.
+  wasm_bindgen({ module_or_path: compile('app_bg.wasm') }).then(() => {
+    requestAnimationFrame(() => setTimeout(() => document.documentElement.toggleAttribute('data-painted', true)));
+    setTimeout(() => stayOffline().catch(() => {}), 1500);
+  });
 })();

@@ -383,6 +383,8 @@ impl Sink for Sheet<'_> {
     }
 
     /// Reading a number finds its end, so most of a large file is never searched for separators.
+    /// A browser optimises a function only between calls, so this one, called for every line, must stay its own.
+    #[inline(never)]
     fn take_line(&mut self, line: usize, text: &[u8], separator: u8) -> Option<usize> {
         let (width, mut rest) = (self.columns.len(), text);
         let first_value = match self.first_valued() {

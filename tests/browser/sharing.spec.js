@@ -151,7 +151,7 @@ test.describe('with a service worker', () => {
 
     const [release] = readFileSync(join(folder, 'index.html'), 'utf8').match(/r\d+(?=\/app\.js)/);
     cpSync(join(folder, release), join(folder, 'r0'), { recursive: true });
-    for (const name of ['index.html', 'offline.js', 'r0/boot.js']) {
+    for (const name of ['index.html', 'offline.js', 'r0/app.js']) {
       writeFileSync(join(folder, name), readFileSync(join(folder, name), 'utf8').replaceAll(release, 'r0'));
     }
     const running = () => page.locator('script[src$="app.js"]').getAttribute('src');
