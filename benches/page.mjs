@@ -188,7 +188,8 @@ async function select() {
 }
 
 async function simulate() {
-  const peer = await onWebR((time) => time('x <- cbind(1, rnorm(100)); for (i in 1:1e5) .lm.fit(x, 1 + 2 * x[, 2] + rnorm(100))$coefficients[2]'));
+  const peer = await onWebR((time) => time(`x <- rnorm(100); X <- cbind(1, x); S <- sum((x - mean(x))^2)
+    b <- replicate(1e5, { f <- .lm.fit(X, 1 + 2 * x + rnorm(100)); c(f$coefficients[2], sqrt(sum(f$residuals^2) / 98 / S)) })`));
   print('100,000 samples of 100, with page load', await median(3, () => onPage('/site/#/labs/sampling?n=100&samples=100000', painted)), peer, 'webR');
   await onPage('/site/#/labs/sampling?n=100', async (page) => {
     await painted(page);
