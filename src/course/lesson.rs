@@ -44,6 +44,9 @@ fn view(kind: &str, line: usize, body: &str) -> Result<Document, Fault> {
         if kind != "lab" && !key::is_known(name) && !["data", "model", "exclude", key::SHOW].contains(&name) {
             return Err(Fault(line, format!("“{name}” is not a key of Analyze.")));
         }
+        if kind == "lab" && name != "lab" && !crate::labs::KEYS.contains(&name) {
+            return Err(Fault(line, format!("“{name}” is not a key of any lab.")));
+        }
         parameters.push((name.to_string(), value.trim().to_string()));
     }
     let take = |parameters: &mut Vec<(String, String)>, name: &str| {

@@ -88,7 +88,7 @@ pub async fn fit(mut model: Model, link: Link, effort: Effort) -> Result<Model, 
         |index: &[f64]| (0..n).map(|i| model.count(i) * link.probability(signs[i] * index[i]).ln()).sum::<f64>();
     let (mut index, mut estimates, mut last_move) =
         (vec![0.0; n], vec![Some(0.0); model.fit.estimates.len()], f64::INFINITY);
-    let mut log = likelihood(&index);
+    let (mut log, mut harm) = (likelihood(&index), 1.0);
     for rounds in 1..=MOST_ROUNDS {
         crate::numeric::pace::pause("Maximising the likelihood", rounds, 10).await;
         let working = score(&model, link, &index, &signs, Effort::Quick).await?;
@@ -97,8 +97,10 @@ pub async fn fit(mut model: Model, link: Link, effort: Effort) -> Result<Model, 
         if (0..n).all(|i| signs[i] * next[i] > 1e-6) {
             return separation(&model, &b);
         }
-        // A step that helps some rows and harms none can be repeated without end.
-        if towards > 1e-3 && against > -1e-7 * towards {
+        // A step that helps some rows and harms none can be repeated without end. Its harm must be dying away:
+        // one row far from the rest also makes the harm small, but steady.
+        let before = std::mem::replace(&mut harm, -against / towards);
+        if towards > 1e-3 && (harm < 1e-13 || (before < 1e-7 && harm < 0.6 * before)) {
             return separation(&model, &|j| b(j) - estimates[j].unwrap_or(0.0));
         }
         let moved = towards.max(-against) / sample::range(next.iter().map(|index| index.abs())).1.max(1.0);

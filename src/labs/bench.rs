@@ -88,6 +88,7 @@ impl<'a> Bench<'a> {
 
     /// A slider's value. A step of 1 or more makes it a whole number.
     pub fn slider(&mut self, label: &str, key: &str, default: f64, [least, most, step]: [f64; 3]) -> f64 {
+        debug_assert!(super::KEYS.contains(&key), "{key}");
         let value = self.settings.number(key, label, default).and_then(|value| {
             let kind = if step < 1.0 { "a number" } else { "a whole number" };
             let is_sound = (least..=most).contains(&value) && (step < 1.0 || value.fract() == 0.0);
@@ -117,6 +118,7 @@ impl<'a> Bench<'a> {
     }
 
     pub fn pick(&mut self, label: &str, key: &str, options: &[(&'static str, &str)]) -> &'static str {
+        debug_assert!(super::KEYS.contains(&key), "{key}");
         let (chosen, control) = Control::pick(self.settings, label, key, options);
         self.add(control);
         chosen

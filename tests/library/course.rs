@@ -94,6 +94,7 @@ fn mistakes_are_reported_by_line() {
         ("# T\n\nS\n\n$\\frak{$}$ $\\nosuch$\n", "Line 5: In the mathematics"),
         ("# T\n\nS\n\n```question\nQ\n+ a\n- b\n  c\n```\n", "Line 7: This answer needs feedback"),
         ("# T\n\nS\n\n```lab a\nlab=sampling\n", "Line 5: This block is empty, or never closed"),
+        ("# T\n\nS\n\n```lab a\nlab=sampling\nrows=5\n```\n", "Line 7: “rows” is not a key"),
         (&"# T\n\n".repeat(50_000), "at most 200 kB"),
     ] {
         own(text).says("faults", fault);

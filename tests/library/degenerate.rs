@@ -71,7 +71,7 @@ fn awkward_files() -> [String; 11] {
 }
 
 #[track_caller]
-fn assert_sound(document: leastwise::document::Document, file: &str) {
+pub fn assert_sound(document: leastwise::document::Document, file: &str) {
     let (link, screen) = (document.link(), Screen::of(document, file));
     assert!(screen.0.cards.is_some() || screen.0.problem.is_some());
     let text = screen.text("") + &screen.0.problem.clone().unwrap_or_default().message;

@@ -223,3 +223,12 @@ fn hard_curves_converge() {
         estimates_of("model=y ~ a / (1 + exp((b - x) / c))&estimator=nls&start=a=100,b=1700003000,c=600", &timed);
     assert_close("a timestamp", &found, &[90.0, 1_700_003_200.0, 500.0], 1e-6);
 }
+
+#[test]
+fn one_far_row_is_not_separation() {
+    let file = file_of("x,y", 60, |i| format!("{},{}", i / 20.0, u8::from(i / 30.0 + (i * i).sin() > 1.0)));
+    for link in ["logit", "probit"] {
+        let query = format!("model=y ~ x&estimator={link}");
+        assert_close(link, &estimates_of(&query, &format!("{file}\n1e8,1")), &estimates_of(&query, &file), 1e-6);
+    }
+}

@@ -10,6 +10,7 @@ mod findings;
 mod formulas;
 mod importing;
 mod labs;
+mod mangled;
 mod nist;
 mod plots;
 mod properties;
