@@ -82,7 +82,10 @@ fn accept_data(opener: Opener) -> RwSignal<bool> {
 
 fn shortcuts(session: Session, route: RwSignal<Route>) {
     window_event_listener(ev::keydown, move |event| {
-        if route.get_untracked() != Route::Analyze || is_within(&event, "input:not(.formula, [type=file]), textarea") {
+        if route.get_untracked() != Route::Analyze
+            || document().query_selector("dialog[open]").is_ok_and(|open| open.is_some())
+            || is_within(&event, "input:not(.formula, [type=file]), textarea")
+        {
             return;
         }
         match (event.ctrl_key() || event.meta_key(), event.shift_key(), event.key().to_lowercase().as_str()) {

@@ -21,7 +21,7 @@ pub mod key {
         POWERS = "powers", VARIANCE = "variance", LAGS = "lags", SERIAL = "serial", WITHOUT = "without",
         NULL = "null", TAIL = "tail", ALPHA = "alpha", DRAWS = "draws", SEED = "seed", SPLIT = "split",
         SPLIT_AT = "split_at", CURVE = "curve", DF = "df", DF2 = "df2", FIND = "find", GIVEN = "given", AREA = "area", NOTATION = "notation", K = "k", LAYOUT = "layout", INTEREST = "interest", WAS = "was",
-        EXERCISE = "exercise", SECTIONS = "sections", LANGUAGE = "language", SIDE = "side",
+        WHY = "why", EXERCISE = "exercise", SECTIONS = "sections", LANGUAGE = "language", SIDE = "side",
         CASES = "cases", AT_VALUES = "at", TURN = "turn", VARIABLE = "variable", BY = "by", METHOD = "method",
         BEFORE = "before", FOCUS = "focus", COLUMN = "column", NAME = "name", EXPRESSION = "expression",
         CUTOFF = "cutoff", PART = "part", SEARCH = "search", CRITERION = "criterion", POOL = "pool", LOCK = "lock",

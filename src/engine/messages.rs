@@ -48,6 +48,7 @@ impl Request {
             || (self.ask == Ask::Page
                 && settings.tab() == Tab::Fit
                 && settings.layout().is_none()
+                && settings.get(crate::document::key::WHY).is_empty()
                 && self.document.is_ordinary())
     }
 }
@@ -69,14 +70,16 @@ pub struct Page {
     pub cards: Option<Vec<Card>>,
     /// What to change for the next frame, while something moves by itself.
     pub then: Vec<Change>,
+    /// The number whose explanation the link had open.
+    pub explained: Option<Figure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Page(Box<Page>),
     Findings(Vec<Block>),
-    /// The title and content of the explanation.
-    Why(String, Vec<Block>),
+    /// The title and content of the explanation, and the value of `why` that opens it.
+    Why(String, Vec<Block>, String),
     File {
         name: String,
         #[serde(with = "serde_bytes")]

@@ -130,6 +130,14 @@ impl<F: Files> Engine<F> {
     pub async fn answer(&mut self, request: &Request) -> Reply {
         match &request.ask {
             _ if request.is_for_fit() => return self.answer_fit(request).await,
+            Ask::Page if !request.document.settings.get(key::WHY).is_empty() => {
+                let document = request.document.with([Change::set(key::WHY, "")]);
+                let mut reply = Box::pin(self.answer(&Request { document, ..request.clone() })).await;
+                if let Reply::Page(page) = &mut reply {
+                    page.explained = serde_json::from_str(request.document.settings.get(key::WHY)).ok();
+                }
+                return reply;
+            }
             Ask::OpenLink(_) | Ask::OpenPacked(_) | Ask::OpenFile(_) | Ask::Export(Export::Work | Export::OneFile) => {
                 return self.share(request).await.unwrap_or_else(Reply::Refused);
             }
@@ -157,7 +165,8 @@ impl<F: Files> Engine<F> {
             }
             (Ask::Why(figure), ..) => {
                 let (title, blocks) = screen::why::panel(subject, fitted.model.clone().ok(), figure).await;
-                return Reply::Why(title, blocks.into_iter().chain(crate::course::further(figure)).collect());
+                let blocks = blocks.into_iter().chain(crate::course::further(figure)).collect();
+                return Reply::Why(title, blocks, serde_json::to_string(figure).unwrap_or_default());
             }
             (Ask::Findings(was), _, Ok(scene)) if fitted.groups().is_empty() && scene.model.is_ordinary() => {
                 let movement = screen::interpret::movement(scene, was).await;
@@ -218,6 +227,7 @@ fn page<F: Files>(subject: Subject, scene: &Result<Scene, Problem>, cards: Optio
     // A sheet that is still being typed in has no model yet, and that is no fault.
     let waiting = subject.settings().tab() == Tab::Data && table.rows() < 3 && subject.filtered().is_ok();
     Reply::Page(Box::new(Page {
+        explained: None,
         document: subject.document.clone(),
         title: sidebar::title(subject),
         size: sidebar::size(subject, scene.as_ref().ok()),

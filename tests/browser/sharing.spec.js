@@ -170,3 +170,35 @@ test.describe('with a service worker', () => {
     await expect(app.card('question1').or(app.card('prose0')).first()).toBeVisible();
   });
 });
+
+test('a link opens the explanation that was open, and Escape closes only the dialog', async ({ app, page }) => {
+  await app.analyze('data=treasury');
+  await app.coefficients.getByText('2.376').first().click();
+  const title = await page.locator('.explanation h2').first().filter({ hasText: /./ }).innerText();
+  await app.desk('Share');
+  const link = await copied(app, 'Copy the link');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog', { name: /^Share/ })).toBeHidden();
+  await expect(page.locator('.explanation')).toBeVisible();
+  await page.goto('about:blank');
+  await page.goto(link);
+  await expect(page.locator('.explanation h2').first()).toHaveText(title);
+});
+
+test('a lecture keeps its place through a reload and a new order', async ({ app, page }) => {
+  for (const data of ['treasury', 'longley']) {
+    await app.analyze(`data=${data}`);
+    await app.addScene();
+  }
+  for (const key of ['F2', 'PageDown', 'PageDown']) await page.keyboard.press(key);
+  const stage = page.getByRole('navigation', { name: 'Presentation' });
+  await expect(stage).toContainText('2 of 2');
+  await page.reload();
+  await expect(stage).toContainText('2 of 2');
+  await app.button('Scenes').click();
+  await app.button('Up').last().click();
+  await expect(stage).toContainText('1 of 2');
+  await app.button('Show').last().click();
+  await expect(page).toHaveURL(/treasury/);
+  await expect(stage).toBeVisible();
+});

@@ -12,9 +12,14 @@ use wasm_bindgen_futures::spawn_local;
 const RECORD: &str = "record ";
 const MOST_RECORDS: usize = 50;
 const DELAY: Duration = Duration::from_millis(250);
-/// This tab's scenes, which a reload keeps and a second tab does not share.
-const DECK: &str = "leastwise.scenes";
+/// The scene on screen, and whether it is being presented.
+const PLACE: [&str; 2] = ["at", "on"];
 const UNSAVED: &str = "This browser’s storage is full or blocked, so your work is not being saved. You can go on; to keep it, use Share and save a file.";
+
+/// Names this tab's scenes, which a reload keeps and a second tab does not share. Nor does another copy of the app.
+fn deck_name() -> String {
+    format!("leastwise.scenes {}", window().location().pathname().unwrap_or_default())
+}
 
 /// Each record's name and text.
 pub async fn records() -> Vec<(String, String)> {
@@ -50,7 +55,7 @@ pub async fn forget(name: String) {
         return tidy().await;
     }
     crate::session::kept::forget();
-    _ = window().session_storage().ok().flatten().map(|storage| storage.remove_item(DECK));
+    _ = window().session_storage().ok().flatten().map(|storage| storage.remove_item(&deck_name()));
     storage::clear().await;
     _ = window()
         .history()
@@ -102,8 +107,11 @@ impl Desk {
 
     pub(super) fn save_as_it_changes(self) {
         let (waiting, tab) = (StoredValue::new(Vec::new()), || window().session_storage().ok().flatten());
-        if let Some(text) = tab().and_then(|tab| tab.get_item(DECK).ok()?) {
-            self.own.document.write().settings = Link::parse(&text).settings();
+        if let Some(text) = tab().and_then(|tab| tab.get_item(&deck_name()).ok()?) {
+            let settings = Link::parse(&text).settings();
+            self.scene.set(settings.get(PLACE[0]).into());
+            self.look.presenting.set(!settings.get(PLACE[1]).is_empty() && !self.look.is_embedded);
+            self.own.document.write().settings = settings;
         }
 
         // An example that was only looked at is not work.
@@ -116,7 +124,7 @@ impl Desk {
                     (turn, page.document.without_view())
                 });
             let is_new_file = matches!(&page.document.source, Source::File(file, _) if !file.is_hosted)
-                && self.scene.get_untracked().is_none();
+                && self.scene.read_untracked().is_empty();
             let is_begun = !self.records.read_value()[0].is_empty();
             if (is_begun || is_new_file || opened.1 != page.document.without_view())
                 && !self.look.is_embedded
@@ -140,9 +148,12 @@ impl Desk {
                 .iter()
                 .filter(|(key, _)| key.starts_with(scenes::SCENE))
                 .for_each(|(key, value)| deck.set(key, value));
-            if before.is_some_and(|before| before != deck) && !self.look.is_embedded {
-                _ = tab().map(|tab| tab.set_item(DECK, &text_of(deck.clone())));
-                if !scenes::slides(&deck).is_empty() {
+            if !self.look.is_embedded {
+                let mut placed = deck.clone();
+                placed.set(PLACE[0], &self.scene.read());
+                placed.set(PLACE[1], if self.look.presenting.get() { "yes" } else { "" });
+                _ = tab().map(|tab| tab.set_item(&deck_name(), &text_of(placed)));
+                if before.is_some_and(|before| before != deck) && !scenes::slides(&deck).is_empty() {
                     self.save(1, deck.clone(), waiting);
                 }
             }

@@ -24,8 +24,8 @@ pub struct Desk {
     pub route: RwSignal<Route>,
     look: Look,
     is_open: RwSignal<bool>,
-    /// The scene last shown, and the card of a lesson that is being presented.
-    scene: RwSignal<Option<usize>>,
+    /// The id of the scene last shown, and the card of a lesson that is being presented.
+    scene: RwSignal<String>,
     step: RwSignal<usize>,
     /// The names under which the analysis and the scenes are being saved.
     records: StoredValue<[String; 2]>,
@@ -51,7 +51,7 @@ impl Desk {
             route,
             look,
             is_open: RwSignal::new(false),
-            scene: RwSignal::new(None),
+            scene: Default::default(),
             step: RwSignal::new(0),
             records: StoredValue::new(Default::default()),
         };
@@ -72,12 +72,14 @@ impl Desk {
         match order {
             desk::OPEN => {
                 self.records.write_value()[1].clear();
-                self.scene.set(None);
+                if window().location().hash().as_ref() != Ok(&with) {
+                    self.scene.set(String::new());
+                }
                 go_to(&with);
             }
             desk::FORGET => spawn_local(autosave::forget(with)),
             _ => {
-                self.look.presenting.set(order == desk::PRESENT);
+                self.look.presenting.set(order == desk::PRESENT || self.look.presenting.get());
                 self.show_scene(with.parse().unwrap_or(0));
             }
         }
@@ -90,9 +92,9 @@ impl Desk {
 
     /// Opens the dialog at one of its parts.
     pub fn show(self, part: &'static str) {
-        let (page, here) = (self.in_view().page.get(), window().location());
+        let here = window().location();
         let view = if matches!(self.route.get(), Route::Analyze | Route::Page) {
-            page.document.link()
+            self.in_view().link()
         } else {
             format!("#/{}", Link::parse(&here.hash().unwrap_or_default()).path)
         };

@@ -8,15 +8,21 @@ use leptos::ev;
 use leptos::prelude::*;
 
 impl Desk {
+    /// Where the scene last shown stands in the order now.
+    fn place(self) -> Option<usize> {
+        slides(&self.own.document.read().settings).iter().position(|slide| *self.scene.read() == slide.id)
+    }
+
     pub(super) fn show_scene(self, at: usize) {
         let scene = self.own.document.with_untracked(|own| {
-            slides(&own.settings).get(at).map(|slide| (slide.link.to_string(), slide.is_covered))
+            slides(&own.settings).get(at).map(|slide| (slide.id.to_string(), slide.link.to_string(), slide.is_covered))
         });
-        if let Some((link, is_covered)) = scene {
-            self.scene.set(Some(at));
+        if let Some((id, link, is_covered)) = scene {
+            self.scene.set(id);
             self.step.set(0);
             self.look.covered.set(is_covered && self.look.presenting.get_untracked());
-            go_to(&link);
+            // A scene keeps the notation that it was saved in, and not the one in force.
+            go_to(&link.replacen("analyze?", "analyze?notation=&k=&", 1));
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }
     }
@@ -34,13 +40,13 @@ impl Desk {
         match self.step.get() + 1 {
             _ if self.look.covered.get() => self.look.covered.set(false),
             next if next < self.steps() => self.step.set(next),
-            _ if awaits_guess && self.scene.get().is_none() => {}
-            _ => self.show_scene(self.scene.get().map_or(0, |at| at + 1)),
+            _ if awaits_guess && self.place().is_none() => {}
+            _ => self.show_scene(self.place().map_or(0, |at| at + 1)),
         }
     }
 
     fn retreat(self) {
-        match (self.step.get().min(self.steps().saturating_sub(1)), self.scene.get()) {
+        match (self.step.get().min(self.steps().saturating_sub(1)), self.place()) {
             (step @ 1.., _) => self.step.set(step - 1),
             (_, Some(at @ 1..)) => self.show_scene(at - 1),
             _ => {}
@@ -86,7 +92,7 @@ pub fn bar(desk: Desk) -> AnyView {
         let own = desk.own.document.read();
         let (slides, steps) = (slides(&own.settings), desk.steps());
         let scene =
-            desk.scene.get().and_then(|at| Some(format!("{} of {} · {}", at + 1, slides.len(), slides.get(at)?.title)));
+            desk.place().and_then(|at| Some(format!("{} of {} · {}", at + 1, slides.len(), slides.get(at)?.title)));
         let step = (steps > 0).then(|| format!("Step {}", desk.step.get().min(steps - 1) + 1));
         scene.into_iter().chain(step).collect::<Vec<_>>().join(" · ")
     };

@@ -28,6 +28,8 @@ pub struct Work {
     outdated: bool,
     findings: Option<u32>,
     pub why: Option<u32>,
+    /// What a link needs to open the explanation on screen.
+    pub explained: String,
     pub exports: Vec<u32>,
     /// The last formula that was fitted to this data, and the one before it.
     fitted: [String; 2],
@@ -137,6 +139,9 @@ impl Session {
         }
         if !same_data || !same_tab {
             self.trail.set(Vec::new());
+        }
+        if let Some(figure) = page.explained.take() {
+            self.trail.set(vec![figure]);
         }
         if large || !same_data || !same_tab {
             self.findings.set(Vec::new());

@@ -52,6 +52,7 @@ impl Session {
 
     pub(super) fn open_link(self, link: &Link) {
         self.awaited.set(None);
+        self.retrace(usize::MAX);
         self.work.write_value().new_data = false;
         let then = move |document: Document, is_found| match &document.source {
             _ if is_found => self.go(document, None),

@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::remote;
+use leastwise::document::{Change, key};
 use leastwise::engine::{Ask, Reply};
 use leastwise::view::Figure;
 use leptos::prelude::*;
@@ -24,13 +25,23 @@ impl Session {
         self.ask_why();
     }
 
+    /// The address of the view, with its explanation if one is open.
+    pub fn link(self) -> String {
+        let why = Change::set(key::WHY, &self.work.read_value().explained);
+        self.page.read().document.with([why]).link()
+    }
+
     pub(super) fn ask_why(self) {
         self.work.write_value().why.take().into_iter().for_each(remote::cancel);
         let Some(figure) = self.trail.read_untracked().last().cloned() else {
+            self.work.write_value().explained.clear();
             return self.explanation.set(Default::default());
         };
         let show = move |reply| match reply {
-            Reply::Why(title, blocks) => self.explanation.set((title, blocks)),
+            Reply::Why(title, blocks, explained) => {
+                self.work.write_value().explained = explained;
+                self.explanation.set((title, blocks));
+            }
             Reply::Refused(message) => self.refusal.set(Some(message)),
             _ => unreachable!("an explanation was asked for"),
         };
