@@ -80,9 +80,11 @@
   Object.assign(globalThis, { host: { file, worker, oneFile, work: () => work?.textContent ?? '' } });
   // Only the start page and an example's fit can be shown without the engine.
   if (/^#\/(labs|lessons|practice|glossary|solve|open)|[?&]file=/.test(location.hash)) loadEngine().catch(() => {});
-  // The first view has the network to itself. The fonts for mathematics follow its paint, and then the offline copy.
+  // On a first visit the first view has the machine to itself. The fonts for mathematics follow, and then the offline copy.
+  const useFonts = () => document.documentElement.toggleAttribute('data-fonts', true);
+  if (pristine || navigator.serviceWorker?.controller) useFonts();
   wasm_bindgen({ module_or_path: compile('app_bg.wasm') }).then(() => {
-    requestAnimationFrame(() => setTimeout(() => document.documentElement.toggleAttribute('data-painted', true)));
+    requestAnimationFrame(() => setTimeout(useFonts, 250));
     setTimeout(() => stayOffline().catch(() => {}), 1500);
   });
 })();

@@ -10,7 +10,7 @@ use std::time::Duration;
 /// On large data, findings wait this long in case the model is about to change again.
 const FINDINGS_DELAY: Duration = Duration::from_millis(400);
 /// Time for the first frames to reach the screen.
-const WORKER_DELAY: Duration = Duration::from_millis(30);
+const WORKER_DELAY: Duration = Duration::from_millis(80);
 
 const FRAME: Duration = Duration::from_millis(35);
 
