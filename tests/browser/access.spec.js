@@ -1,4 +1,4 @@
-import { expect, test } from './app.js';
+import { expect, line, test } from './app.js';
 
 const TABS = ['fit', 'fit&layout=excel', 'interpret', 'check', 'test', 'predict', 'hand', 'explore', 'data', 'report', 'compare&part=models', 'compare&part=select', 'compare&part=validate'];
 const PAGES = ['labs', 'labs/sampling', 'labs/fit-by-hand', 'labs/omitted-variable', 'lessons', 'lessons/least-squares', 'glossary', 'practice'];
@@ -27,3 +27,25 @@ for (const [width, height, colorScheme] of [[1366, 768, 'light'], [390, 844, 'da
     });
   });
 }
+
+test('the main job needs only the keyboard, at 200% zoom, and its result is announced', async ({ app, page }) => {
+  const reach = async (target) => {
+    for (let presses = 0; !await target.evaluate((element) => element === document.activeElement); presses += 1) {
+      expect(presses).toBeLessThan(80);
+      await page.keyboard.press('Tab');
+    }
+  };
+  await page.setViewportSize({ width: 640, height: 360 });
+  await app.visit('#/');
+  await reach(app.field('Open data file'));
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Space')]);
+  await chooser.setFiles({ name: 'data.csv', mimeType: 'text/csv', buffer: Buffer.from(line(20)) });
+  await reach(app.formula);
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.type('x ~ y');
+  await expect(page.locator('.said')).toContainText(/y is .* x is/);
+  await reach(page.getByRole('navigation', { name: 'Views' }).getByRole('button', { name: 'Check' }));
+  await page.keyboard.press('Enter');
+  await expect(page.locator('main')).toContainText('Breusch');
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(640);
+});
