@@ -15,6 +15,8 @@ test('a file opens by button, by drop and by paste', async ({ app, page }) => {
   await app.paste(page.locator('body'), 'x\ty\n1\t9\n2\t4\n3\t0\n');
   await expect(app.coefficients).toContainText('−4.500');
   await expect(page).toHaveURL(/Pasted/);
+  await page.reload();
+  await expect(app.coefficients).toContainText('−4.500');
 });
 
 test('Undo and Back both return to an earlier file', async ({ app, page }) => {

@@ -87,7 +87,9 @@ impl Desk {
     /// `which` is 0 for the analysis and 1 for the scenes. Changes that come close together are written once.
     fn save(self, which: usize, mut settings: Settings, waiting: StoredValue<Vec<(String, Settings)>>) {
         let now = js_sys::Date::now();
-        if self.records.read_value()[which].is_empty() {
+        // Pasted data is nowhere else, so a record's first version does not wait.
+        let is_first = self.records.read_value()[which].is_empty();
+        if is_first {
             self.records.write_value()[which] = format!("{RECORD}{now} {}", js_sys::Math::random());
         }
         let name = self.records.read_value()[which].clone();
@@ -102,7 +104,7 @@ impl Desk {
                 }
             }
         };
-        set_timeout(move || spawn_local(flush), DELAY);
+        set_timeout(move || spawn_local(flush), if is_first { Duration::ZERO } else { DELAY });
     }
 
     pub(super) fn save_as_it_changes(self) {
