@@ -23,7 +23,7 @@ pub use least_squares::{Effort, Fit, Redundancy};
 pub use method::{Link, Method, Working};
 pub use repeated::Repeated;
 pub use restriction::{Restriction, Restrictions};
-pub use summary::{Anova, Coefficient, Goodness};
+pub use summary::{Anova, Coefficient, Goodness, deviance};
 
 use crate::data::{Table, Values};
 use crate::formula::{Design, Formula, Mistake, Rows};

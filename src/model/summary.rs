@@ -65,7 +65,7 @@ impl Fit {
         let (n, r_squared) = (self.cases as f64, self.r_squared());
         let adjust = |r_squared: f64| 1.0 - (1.0 - r_squared) * (n - f64::from(self.intercept)) / self.df() as f64;
         // R's: the full normal likelihood, counting the error variance as a parameter.
-        let deviance = n * (TAU.ln() + 2.0 * self.residual_length.ln() - n.ln() + 1.0) - self.log_weight;
+        let deviance = deviance(n, self.residual_length) - self.log_weight;
         let criterion = |penalty: f64| finite(deviance + penalty * (self.rank() + 1) as f64);
         Goodness {
             r_squared,
@@ -96,4 +96,9 @@ impl Inference<'_> {
         };
         (0..fit.estimates.len()).map(coefficient).collect()
     }
+}
+
+/// −2 log L of `n` normal errors of one spread, from the length of their residuals.
+pub fn deviance(n: f64, residual_length: f64) -> f64 {
+    n * (TAU.ln() + 2.0 * residual_length.ln() - n.ln() + 1.0)
 }

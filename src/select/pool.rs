@@ -1,7 +1,7 @@
 //! Candidate terms, reduced once to a small triangle. No search looks at the rows again.
 
 use crate::formula::{Design, Formula, Product};
-use crate::model::Fit;
+use crate::model::{Fit, deviance};
 use crate::numeric::{Applies, because, dot, norm};
 use std::ops::Range;
 
@@ -131,7 +131,6 @@ impl Pool {
 
     /// R's AIC for a penalty of 2, and its BIC for log n.
     pub fn criterion(&self, subset: &Subset, penalty: f64) -> f64 {
-        let n = self.n as f64;
-        n * ((std::f64::consts::TAU * subset.squares / n).ln() + 1.0) + penalty * (subset.rank + 1) as f64
+        deviance(self.n as f64, subset.squares.sqrt()) + penalty * (subset.rank + 1) as f64
     }
 }

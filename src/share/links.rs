@@ -82,7 +82,8 @@ fn contents(settings: &Settings, files: &[Stored]) -> Block {
 fn embedding(settings: &Settings, files: &[Stored]) -> Vec<Block> {
     let mut alone = settings.clone();
     alone.clear(scenes::SCENE);
-    let files = files.iter().filter(|file| needed(&alone).iter().any(|id| id.is(&file.0))).cloned().collect();
+    let wanted = needed(&alone);
+    let files = files.iter().filter(|file| wanted.iter().any(|id| id.is(&file.0))).cloned().collect();
     let snippet = |link: String| {
         let (address, title) =
             (escaped(&format!("{}{link}&embed=yes", settings.get(desk::SITE))), escaped(settings.get(desk::TITLE)));

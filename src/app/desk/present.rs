@@ -34,6 +34,11 @@ impl Desk {
         if is_lesson { self.guest.cards.read().len() } else { 0 }
     }
 
+    /// The step in view, of those that there are now.
+    fn shown_step(self) -> usize {
+        self.step.get().min(self.steps().saturating_sub(1))
+    }
+
     fn advance(self) {
         let awaits_guess =
             self.steps() > 0 && self.guest.cards.read().last().is_some_and(|card| card.id.starts_with("question"));
@@ -46,7 +51,7 @@ impl Desk {
     }
 
     fn retreat(self) {
-        match (self.step.get().min(self.steps().saturating_sub(1)), self.place()) {
+        match (self.shown_step(), self.place()) {
             (step @ 1.., _) => self.step.set(step - 1),
             (_, Some(at @ 1..)) => self.show_scene(at - 1),
             _ => {}
@@ -93,13 +98,13 @@ pub fn bar(desk: Desk) -> AnyView {
         let (slides, steps) = (slides(&own.settings), desk.steps());
         let scene =
             desk.place().and_then(|at| Some(format!("{} of {} · {}", at + 1, slides.len(), slides.get(at)?.title)));
-        let step = (steps > 0).then(|| format!("Step {}", desk.step.get().min(steps - 1) + 1));
+        let step = (steps > 0).then(|| format!("Step {}", desk.shown_step() + 1));
         scene.into_iter().chain(step).collect::<Vec<_>>().join(" · ")
     };
     let one_step = move || {
         format!(
             "[data-presenting] [data-path^=\"lessons/\"] > .cards > .card:not(:nth-of-type({})) {{ display: none; }}",
-            desk.step.get().min(desk.steps().saturating_sub(1)) + 1
+            desk.shown_step() + 1
         )
     };
     view! {
