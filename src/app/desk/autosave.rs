@@ -99,8 +99,12 @@ impl Desk {
         let flush = async move {
             let due = std::mem::take(&mut *waiting.write_value());
             for (name, settings) in due {
+                let files = leastwise::share::needed(&settings);
                 if self.write(&name, settings).await.is_none() && self.look.warning.get_untracked().is_none() {
                     self.look.warning.set(Some(UNSAVED));
+                }
+                if self.analyze.unsaved.get_untracked().is_some_and(|id| files.iter().any(|file| file.is(&id))) {
+                    self.analyze.unsaved.set(None);
                 }
             }
         };
@@ -126,7 +130,7 @@ impl Desk {
                     (turn, page.document.without_view())
                 });
             let is_new_file = matches!(&page.document.source, Source::File(file, _) if !file.is_hosted)
-                && self.scene.read_untracked().is_empty();
+                && (self.scene.read_untracked().is_empty() || untrack(|| self.analyze.shows_unsaved_file()));
             let is_begun = !self.records.read_value()[0].is_empty();
             if (is_begun || is_new_file || opened.1 != page.document.without_view())
                 && !self.look.is_embedded

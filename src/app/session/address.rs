@@ -59,7 +59,9 @@ pub fn follow_address(session: Session, guest: Session, desk: Desk) {
             }
             _ => return,
         };
+        // A reload must find the file that the address names.
         if session.busy.get()
+            || session.shows_unsaved_file()
             || resting.get()
             || session.awaited.read().is_some()
             || session.refusal.read().is_some() && route.get() == Route::Page

@@ -61,10 +61,22 @@ impl Session {
         remote::ask(request, &files, move |heard| match heard {
             // A view inside a lesson may be gone by now.
             _ if self.busy.is_disposed() => {}
+            Heard::Progress(_, None) if self.progress.read_untracked().is_some() => {}
             Heard::Progress(task, share) if shows_progress => self.progress.set(Some((task, share))),
             Heard::Progress(..) => {}
-            Heard::Done(reply) => done(reply),
+            Heard::Done(reply) => {
+                if shows_progress {
+                    self.hide_progress();
+                }
+                done(reply)
+            }
         })
+    }
+
+    pub(super) fn hide_progress(self) {
+        if self.progress.read_untracked().is_some() {
+            self.progress.set(None);
+        }
     }
 
     pub(super) fn ask(self) {
@@ -80,7 +92,7 @@ impl Session {
             let is_reading = running.source != self.page.read_untracked().document.source;
             let is_sliding = work.gesture.as_deref().is_some_and(|gesture| gesture != super::OPENING)
                 && request.ask == Ask::Other
-                && self.progress.read_untracked().as_ref().is_none_or(|(_, share)| *share > 0.1);
+                && self.progress.read_untracked().as_ref().and_then(|(_, share)| *share).is_none_or(|share| share > 0.1);
             if running.source == request.document.source
                 && (is_reading || is_sliding || running.edits != request.document.edits)
             {
@@ -184,7 +196,6 @@ impl Session {
             .ok()
             .flatten()
             .is_some_and(|query| query.matches());
-        self.progress.set(None);
         set_timeout(
             move || {
                 if self.document.try_get_untracked() == Some(shown) {
@@ -214,7 +225,8 @@ impl Session {
 
     pub fn cancel(self) {
         self.work.update_value(|work| {
-            work.running.take().map(|(id, _)| id).into_iter().chain(work.exports.drain(..)).for_each(remote::cancel)
+            let running = work.running.take().map(|(id, _)| id);
+            running.into_iter().chain(work.why.take()).chain(work.exports.drain(..)).for_each(remote::cancel)
         });
         self.go_back();
         self.settle();

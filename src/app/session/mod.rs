@@ -13,7 +13,7 @@ mod why;
 pub use address::follow_address;
 
 use leastwise::data::RowId;
-use leastwise::document::{Change, Document, Edit, History, Tab, key};
+use leastwise::document::{Change, Document, Edit, FileId, History, Source, Tab, key};
 use leastwise::engine::{Ask, Page};
 use leastwise::view::{Block, Card, Figure};
 use leptos::prelude::*;
@@ -40,16 +40,18 @@ pub struct Session {
     pub refusal: RwSignal<Option<String>>,
     /// A linked document whose file has yet to be opened.
     pub awaited: RwSignal<Option<Document>>,
+    /// A file just opened, until the browser has stored it or has failed to.
+    pub unsaved: RwSignal<Option<FileId>>,
     pub busy: RwSignal<bool>,
     pub revision: RwSignal<u32>,
-    pub progress: RwSignal<Option<(String, f64)>>,
+    pub progress: RwSignal<Option<(String, Option<f64>)>>,
     pub hovered: RwSignal<Option<RowId>>,
     /// In ascending order.
     pub selected: RwSignal<Vec<RowId>>,
     pub dragging: RwSignal<bool>,
     work: StoredValue<asking::Work>,
     /// Every file opened in this visit, so that undo can go back to it. A file's serial is its place, from 1.
-    files: StoredValue<Vec<(leastwise::document::FileId, web_sys::File)>, LocalStorage>,
+    files: StoredValue<Vec<(FileId, web_sys::File)>, LocalStorage>,
     /// Counts the links and files opened.
     pub turn: StoredValue<u32>,
 }
@@ -73,6 +75,7 @@ impl Session {
             panel_on_left: Default::default(),
             refusal: Default::default(),
             awaited: Default::default(),
+            unsaved: Default::default(),
             busy: Default::default(),
             revision: Default::default(),
             progress: Default::default(),
@@ -88,6 +91,10 @@ impl Session {
     /// One that can read the same files.
     pub fn beside(self, ask: Ask) -> Self {
         Self { files: self.files, ..Self::new(ask) }
+    }
+
+    pub fn shows_unsaved_file(self) -> bool {
+        matches!(&self.page.read().document.source, Source::File(id, _) if self.unsaved.read().as_ref() == Some(id))
     }
 
     /// Steps with the same `gesture` are undone as one.
@@ -128,7 +135,7 @@ impl Session {
     /// Marks the latest input as answered.
     pub fn settle(self) {
         self.busy.set(false);
-        self.progress.set(None);
+        self.hide_progress();
         self.revision.update(|revision| *revision += 1);
     }
 

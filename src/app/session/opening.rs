@@ -13,6 +13,7 @@ impl Session {
             (self.add_file(id_of(&file), file), self.awaited.get_untracked().unwrap_or(self.document.get_untracked()));
         *self.turn.write_value() += 1;
         self.awaited.set(None);
+        self.unsaved.set(Some(id.clone()));
         // A copy on another computer has another date.
         if let Source::File(wanted @ FileId { serial: 0, .. }, _) = &mut document.source
             && (&wanted.name, wanted.size) == (&id.name, id.size)

@@ -9,8 +9,11 @@ use web_sys::{Event, MessageEvent, Worker};
 
 const BROKEN: &str = "The calculation stopped: the browser ran out of memory, or a part of Leastwise failed to load or run. Your work is as it was.";
 
+const SILENCE: std::time::Duration = std::time::Duration::from_millis(20);
+
 pub enum Heard {
-    Progress(String, f64),
+    /// With the share that is done, if that is known.
+    Progress(String, Option<f64>),
     Done(Reply),
 }
 
@@ -50,7 +53,7 @@ impl Remote {
 
 fn hear(event: MessageEvent) {
     let (id, heard) = match postcard::from_bytes(&event.data().unchecked_into::<Uint8Array>().to_vec()) {
-        Ok(News::Progress(id, task, share)) => (id, Heard::Progress(task, share)),
+        Ok(News::Progress(id, task, share)) => (id, Heard::Progress(task, Some(share))),
         Ok(News::Done(id, reply)) => (id, Heard::Done(reply)),
         Ok(News::Ready) => {
             return REMOTE.with_borrow_mut(|remote| {
@@ -60,6 +63,10 @@ fn hear(event: MessageEvent) {
         }
         Err(_) => return restart(),
     };
+    tell(id, heard);
+}
+
+fn tell(id: u32, heard: Heard) {
     let listener = REMOTE.with_borrow_mut(|remote| {
         let at = remote.jobs.iter().position(|job| job.id == id)?;
         Some(if let Heard::Done(_) = heard {
@@ -116,6 +123,8 @@ pub fn ask(request: Request, files: &Array, listener: impl Fn(Heard) + 'static) 
         let (id, message) = (remote.last_id, message(&Order::Start(remote.last_id, request.into()), files));
         remote.post(&message);
         remote.jobs.push(Job { id, message, listener: Rc::new(listener), is_retried: false });
+        // Not every step of a job can pause to report, and the worker may yet be loading.
+        leptos::prelude::set_timeout(move || tell(id, Heard::Progress("Working".into(), None)), SILENCE);
         id
     })
 }

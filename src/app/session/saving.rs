@@ -12,7 +12,6 @@ impl Session {
         let is_one_file = format == Export::OneFile;
         let is_copy = matches!(format, Export::Table(_, TableFormat::Copy));
         let save = move |reply| {
-            self.progress.set(None);
             let outcome = match reply {
                 Reply::File { bytes, .. } if is_copy => browser::copy(&String::from_utf8_lossy(&bytes)),
                 Reply::File { name, bytes } if is_one_file => {

@@ -32,7 +32,10 @@ impl Session {
     }
 
     pub(super) fn ask_why(self) {
-        self.work.write_value().why.take().into_iter().for_each(remote::cancel);
+        if let Some(id) = self.work.write_value().why.take() {
+            remote::cancel(id);
+            self.hide_progress();
+        }
         let Some(figure) = self.trail.read_untracked().last().cloned() else {
             self.work.write_value().explained.clear();
             return self.explanation.set(Default::default());
