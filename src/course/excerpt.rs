@@ -12,7 +12,7 @@ pub fn excerpt(subject: Subject, cards: Option<Vec<Card>>, problem: Option<&Prob
         .then(|| Control::field("Model", subject.document.formula(), Target::Model, Input::Code));
     let controls: Vec<Control> = formula
         .into_iter()
-        .chain(sidebar::errors_controls(subject).into_iter().filter(|_| wanted.contains(&"errors")))
+        .chain(sidebar::errors_controls(subject, None).into_iter().filter(|_| wanted.contains(&"errors")))
         .collect();
     let top: Vec<Block> = (!controls.is_empty())
         .then_some(Block::Controls(controls))

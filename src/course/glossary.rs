@@ -89,34 +89,33 @@ pub fn cards(chosen: Option<&Entry>, settings: &Settings) -> Vec<Card> {
 }
 
 /// The entry for the kind of number that a figure is.
-pub fn entry_of(figure: &Figure) -> Option<&'static Entry> {
+fn entry_of(figure: &Figure) -> Option<&'static Entry> {
     use What::*;
-    let name = figure.name.to_lowercase();
-    let by_name = [
-        ("aic", "aic"),
-        ("bic", "bic"),
-        ("cp", "mallows-cp"),
-        ("predicted r", "predicted-r-squared"),
-        ("error of model", "cross-validation"),
-        ("odds", "odds-ratio"),
-        ("average effect", "marginal-effect"),
-        ("first-stage", "instrument"),
-        ("hausman", "endogeneity"),
-        ("sargan", "instrument"),
-        ("chance that", "posterior"),
-        ("adjusted", "adjusted-r-squared"),
-        (": f", "stepwise"),
-        ("within", "f-test"),
-        ("ρ", "autocorrelation"),
-        ("d before", "durbin-watson"),
-        ("d after", "durbin-watson"),
-        ("likelihood", "logit"),
-        ("observed", "logit"),
-        ("r²", "r-squared"),
-        ("correlation", "correlation"),
+    // Only the start of a name is ours: the rest may be a variable's.
+    let by_start = [
+        (&["AIC"][..], "aic"),
+        (&["BIC"], "bic"),
+        (&["Mallows"], "mallows-cp"),
+        (&["Predicted R²"], "predicted-r-squared"),
+        (&["Training error", "Test error"], "cross-validation"),
+        (&["Odds", "Interval for the odds"], "odds-ratio"),
+        (&["Average effect", "Standard error of the average"], "marginal-effect"),
+        (&["First-stage", "Sargan"], "instrument"),
+        (&["Wu-Hausman"], "endogeneity"),
+        (&["The chance that"], "posterior"),
+        (&["Adjusted"], "adjusted-r-squared"),
+        (&["Add ", "Remove "], "stepwise"),
+        (&["ρ"], "autocorrelation"),
+        (&["D before", "D after"], "durbin-watson"),
+        (&["Log-likelihood", "The likelihood", "Observed"], "logit"),
+        (&["R²", "Pseudo R²"], "r-squared"),
+        (&["Correlation"], "correlation"),
+        (&["Nested"], "f-test"),
     ];
     find(match (figure.what, figure.of) {
-        (Entry, _) => by_name.into_iter().find(|(part, _)| name.contains(part))?.1,
+        (Entry, _) => {
+            by_start.into_iter().find(|(starts, _)| starts.iter().any(|start| figure.name.starts_with(start)))?.1
+        }
         (Critical | Multiplier, _) => "critical-value",
         (_, Of::Reset | Of::Squares) => "reset",
         (_, Of::Pagan | Of::White) => "heteroscedasticity",

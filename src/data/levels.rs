@@ -2,7 +2,6 @@
 
 use super::{Column, accents};
 use indexmap::IndexMap;
-use std::cmp::Ordering;
 
 /// Punctuation, then digits, then letters; accents and then case only break ties. This is R's order in English.
 fn collation_key(label: &str) -> (Vec<(u8, char)>, String, Vec<bool>) {
@@ -13,10 +12,6 @@ fn collation_key(label: &str) -> (Vec<(u8, char)>, String, Vec<bool>) {
     let parts = if lower.is_ascii() { lower.clone() } else { accents::decomposed(&lower) };
     let letters = parts.chars().filter(|c| !ACCENTS.contains(c)).map(rank).collect();
     (letters, lower, label.chars().map(char::is_uppercase).collect())
-}
-
-pub fn compare_labels(a: &str, b: &str) -> Ordering {
-    collation_key(a).cmp(&collation_key(b))
 }
 
 /// Sorted levels for labels in any order, with repeats, and the level of each label. An empty label is missing.

@@ -8,6 +8,6 @@ mod table;
 mod values;
 
 pub use column::{Column, Kind};
-pub use levels::{categorize, compare_labels, near_duplicates};
+pub use levels::{categorize, near_duplicates};
 pub use table::{RowId, Table, nearest};
 pub use values::{Summary, Values};

@@ -98,6 +98,11 @@ fn follow_rename(document: &mut Document, old: &str, new: &str) {
         (key::FREQ, ""),
         (key::COLUMN, ""),
         (key::INTEREST, ""),
+        (key::X, ""),
+        (key::GROUP, ""),
+        (key::BY, ""),
+        (key::VARIABLE, ""),
+        (key::SPLIT, ""),
         (key::SORT, "+"),
         (key::SORT, "-"),
     ];
@@ -107,6 +112,14 @@ fn follow_rename(document: &mut Document, old: &str, new: &str) {
             naming.iter().find(|(own, prefix)| *own == option && value.strip_prefix(prefix) == Some(old))
         {
             settings.set(key, &format!("{prefix}{new}"));
+        }
+        // These keys end in the name of an input or a coefficient.
+        if let Some(name) =
+            [key::PRIOR_MEAN, key::PRIOR_SD, key::AT].iter().find_map(|start| option.strip_prefix(start))
+        {
+            let name_now = if name == old { new.into() } else { renamed(name) };
+            settings.set(key, "");
+            settings.set(&format!("{}{name_now}", &key[..key.len() - name.len()]), value);
         }
     }
 }

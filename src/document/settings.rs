@@ -60,6 +60,9 @@ pub mod key {
         is_option(key) || VIEW.contains(&key) || key.starts_with(AT)
     }
 
+    /// The [`PAGE`] that holds as much of a table as a report can.
+    pub const WHOLE: &str = "whole";
+
     /// Values of [`TIME`] that name no column.
     pub const ROW_ORDER: &str = "(rows)";
     pub const NO_ORDER: &str = "(none)";
@@ -149,8 +152,7 @@ impl Settings {
     pub fn number(&self, key: &str, label: &str, default: f64) -> Result<f64, String> {
         match self.get(key).trim() {
             "" => Ok(default),
-            text => crate::import::read_number(text)
-                .ok_or_else(|| format!("{label} must be a number, such as 1250.5, and “{text}” is not one.")),
+            text => crate::import::read_number(text).ok_or_else(|| crate::import::not_a_number(label, text)),
         }
     }
 
@@ -205,6 +207,16 @@ impl Settings {
     /// The program whose output the fit is laid out as; none for our own.
     pub fn layout(&self) -> Option<&str> {
         Some(self.get(key::LAYOUT)).filter(|layout| ["excel", "r", "stata"].contains(layout))
+    }
+
+    /// Whether the cards are for the report, where nothing can be clicked.
+    pub fn is_on_paper(&self) -> bool {
+        self.get(key::PAGE) == key::WHOLE
+    }
+
+    /// An instruction that makes sense only on screen.
+    pub fn hint<'a>(&self, text: &'a str) -> &'a str {
+        if self.is_on_paper() { "" } else { text }
     }
 
     pub fn is_open(&self, fold: &str) -> bool {

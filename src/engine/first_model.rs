@@ -2,14 +2,17 @@
 
 use crate::data::{Column, Kind, Table};
 use crate::document::{Document, key};
-use crate::formula::{Formula, Rows, parse};
+use crate::formula::{Formula, Rows, named_constant, parse};
 use crate::model::Errors;
 
 /// Keeps the document's model and options if the table has their columns; else they give way to a simple model.
 pub fn settle(document: &mut Document, table: &Table) {
     let start = parse(document.settings.get(key::START)).ok();
-    let is_known =
-        |name: &&str| table.column(name).is_some() || start.as_ref().is_some_and(|start| start.names().contains(name));
+    let is_known = |name: &&str| {
+        table.column(name).is_some()
+            || named_constant(name).is_some()
+            || start.as_ref().is_some_and(|start| start.names().contains(name))
+    };
     let has_columns = |text: &str| parse(text).is_ok_and(|expr| expr.names().iter().all(is_known));
     if !document.model.as_deref().is_some_and(has_columns) {
         if document.model.is_some() {
@@ -42,7 +45,10 @@ fn is_index(column: &Column) -> bool {
     counts_up || ["id", "row", "rownames", "index", "obs", "code", "#"].contains(&column.name.to_lowercase().as_str())
 }
 
-/// A column called y, or else the last measurement, on the first.
+/// What a course most often sets out to explain.
+const OUTCOMES: [&str; 8] = ["sales", "price", "wage", "salary", "earnings", "score", "yield", "consumption"];
+
+/// A column called y, or else the last usual outcome or measurement, on the first.
 fn simple(table: &Table) -> Option<Formula> {
     let is_usable = |column: &&Column| {
         let summary = column.values.summary();
@@ -54,6 +60,8 @@ fn simple(table: &Table) -> Option<Formula> {
     let rank = |column: &Column, name: &str| {
         (
             column.name.eq_ignore_ascii_case(name),
+            name == "y"
+                && column.name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| OUTCOMES.contains(&word)),
             !column.is_category() && !is_index(column),
             column.kind == Kind::Number,
         )

@@ -5,9 +5,11 @@ mod first_model;
 mod messages;
 mod pages;
 mod sharing;
+mod source;
 mod store;
 
-pub use messages::{Ask, Files, News, Order, Page, Reply, Request};
+pub use messages::{Ask, News, Order, Page, Reply, Request};
+pub use source::Files;
 
 use crate::document::{Change, Document, Tab, key};
 use crate::formula::{Expr, Node, quoted};
@@ -232,7 +234,7 @@ fn page<F: Files>(subject: Subject, scene: &Result<Scene, Problem>, cards: Optio
         title: sidebar::title(subject),
         size: sidebar::size(subject, scene.as_ref().ok()),
         variables: table.columns.iter().map(sidebar::Variable::of).collect(),
-        options: sidebar::options(subject),
+        options: sidebar::options(subject, scene.as_ref().ok()),
         notes: F::notes(subject),
         row_names: names.into_iter().flatten().collect(),
         large: table.rows() > LARGE,

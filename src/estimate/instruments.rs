@@ -3,39 +3,9 @@
 use super::refuse;
 use crate::data::Table;
 use crate::formula::{Design, Formula, Mistake, Product, Rows};
-use crate::model::{Effort, Fit, Model, Test, Working};
+use crate::model::{Comparison, Effort, Fit, Model, Test, Working};
 use crate::numeric::display::{counted, listed};
 use crate::numeric::{Applies, Distribution, because, finite, norm};
-
-/// The residual sums of squares without and with `added` columns, and the latter's degrees of freedom.
-#[derive(Clone, Copy, Debug)]
-pub struct Comparison {
-    pub without: f64,
-    pub with: f64,
-    pub added: usize,
-    pub df: usize,
-}
-
-impl Comparison {
-    pub fn of(small: &Fit, large: &Fit) -> Self {
-        let squares = |fit: &Fit| fit.residual_length.powi(2);
-        Self {
-            without: squares(small),
-            with: squares(large),
-            added: large.rank().saturating_sub(small.rank()),
-            df: large.df(),
-        }
-    }
-
-    /// The partial F test.
-    pub fn test(self) -> Applies<Test> {
-        let (added, df) = (self.added as f64, self.df as f64);
-        match finite((self.without / self.with - 1.0) * df / added) {
-            Some(f) if self.df > 0 => Ok(Test::upper(f.max(0.0), Distribution::F(added, df))),
-            _ => because("The larger model adds nothing, or fits exactly."),
-        }
-    }
-}
 
 pub struct Stages {
     /// The label and column of each instrument, the predictors that serve as their own included.
@@ -78,15 +48,14 @@ pub fn complete_rows(formula: &Formula, table: &Table, rows: Rows) -> Result<Row
 
 pub async fn fit(mut model: Model, formula: Formula, effort: Effort) -> Result<Model, Mistake> {
     let Some(listing) = formula.instruments else { return Ok(model) };
-    let design = Design::new(&listing, &model.table, Rows { used: model.rows().into(), dropped: Vec::new() })?;
+    let design = Design::new(&listing, &model.table, Rows::only(model.rows().into()))?;
     let (roots, on) = (model.roots(), |columns: Vec<Product>| model.design.matrix.with(columns));
     let labelled =
         design.columns.iter().zip(&design.matrix.columns).map(|(own, z)| (own.label.clone(), z.times(&roots)));
     let instruments: Vec<_> =
         design.formula.intercept.then(|| ("Intercept".into(), roots.clone())).into_iter().chain(labelled).collect();
     let z = on(instruments.iter().map(|(_, z)| z.clone()).collect());
-    let (x, y) =
-        (model.changed(|j| model.product(j).times(&roots)), roots.times(&model.design.response.values.clone().into()));
+    let (x, y) = (model.changed(|j| model.product(j).times(&roots)), roots.times(&model.design.y()));
 
     // A predictor that the instruments reproduce serves as its own.
     let (mut projected, mut stages, mut outside) = (x.clone(), Vec::new(), Vec::new());

@@ -56,10 +56,9 @@ pub async fn average_effects(inference: &Inference<'_>) -> Vec<Margin> {
             Some(Margin { label, effects, gradient, estimate: inference.estimate(mean, &whitened) })
         };
         match &input.groups {
-            Some(groups) => margins.extend(groups[1..].iter().take(30).filter_map(|&group| {
-                let label =
-                    format!("{}: {} − {}", input.name(), input.column.text(group), input.column.text(groups[0]));
-                margin(label, [&|_| groups[0], &|_| group], vec![1.0; model.fit.n])
+            Some(_) => margins.extend(input.others().take(30).filter_map(|group| {
+                let label = format!("{}: {}", input.name(), input.contrast(group));
+                margin(label, [&|_| input.reference, &|_| group], vec![1.0; model.fit.n])
             })),
             None => {
                 let scale = input.column.values.at(model.rows()).iter().map(|&x| 0.5 / input.nudge(x)).collect();

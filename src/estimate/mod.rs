@@ -14,7 +14,7 @@ mod weighted;
 
 pub use bayes::{Beliefs, Prior};
 pub use binary::Likelihood;
-pub use instruments::{Comparison, Stages};
+pub use instruments::Stages;
 pub use margins::{Margin, average_effects};
 pub use nonlinear::{Search, starting_values};
 pub use prais::Serial;
@@ -23,7 +23,7 @@ pub use quantile::Vertex;
 use crate::data::Table;
 use crate::formula::{Cause, Formula, Mistake, Product, Rows};
 use crate::model::{Effort, Estimator, Method, Model, Working};
-use crate::numeric::{Because, display};
+use crate::numeric::display;
 
 /// All that decides a fit, beside the formula and the rows.
 #[derive(Default)]
@@ -42,12 +42,6 @@ pub struct Recipe<'a> {
 }
 
 const MOST_CASES: f64 = 2e9;
-
-impl From<Because> for Mistake {
-    fn from(because: Because) -> Self {
-        Self::new(because.0)
-    }
-}
 
 fn refuse<T>(message: impl Into<String>) -> Result<T, Mistake> {
     Err(Mistake::new(message))
@@ -191,7 +185,7 @@ impl Model {
         }
         working.fit.cases = self.fit.cases;
         self.fit = working.fit.standing_for(&self.fit);
-        self.residuals = self.fit.residuals(&self.design.matrix, &self.design.response.values.clone().into());
+        self.residuals = self.fit.residuals(&self.design.matrix, &self.design.y());
         self.method.working = Some(working);
         Ok(self.refreshed())
     }

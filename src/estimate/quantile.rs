@@ -56,9 +56,7 @@ async fn resample(model: &Model, y: &[f64], best: &Simplex<'_>, recipe: &Recipe<
 
 fn spread_of(resamples: &[Vec<f64>], draws: usize) -> Applies<DMatrix<f64>> {
     if 2 * resamples.len() < draws.max(4) {
-        return because(
-            "Most resamples lack the rows needed to estimate every coefficient. Some group or value is too rare.",
-        );
+        return because(crate::model::TOO_RARE);
     }
     let mut estimates = DMatrix::from_fn(resamples.len(), resamples[0].len(), |draw, k| resamples[draw][k]);
     estimates.column_iter_mut().for_each(|mut column| column.add_scalar_mut(-column.mean()));
@@ -104,7 +102,7 @@ fn typical(residuals: &[f64], floor: f64) -> Option<f64> {
 
 fn shift(model: &mut Model, step: &[f64]) {
     model.fit.shift(step);
-    model.residuals = model.fit.residuals(&model.design.matrix, &model.design.response.values.clone().into());
+    model.residuals = model.fit.residuals(&model.design.matrix, &model.design.y());
 }
 
 /// Whether resampling, or the kernel, can say anything about this quantile's error.

@@ -6,7 +6,7 @@ use crate::model::{Effort, Fit, Model};
 
 /// Makes Σwe² least.
 pub async fn fit(model: Model, effort: Effort) -> Result<Model, Mistake> {
-    let working = model.scaled(&model.design.response.values.clone().into(), &model.roots(), effort).await?;
+    let working = model.scaled(&model.design.y(), &model.roots(), effort).await?;
     let mut model = model.adopt(working)?;
     let total = |value: &dyn Fn(usize) -> f64| (0..model.fit.n).map(value).sum::<f64>();
     let y = model.response();

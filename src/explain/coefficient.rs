@@ -2,7 +2,7 @@
 
 use super::{Transform, amount, transform};
 use crate::data::Column;
-use crate::formula::{Expr, Node, Part};
+use crate::formula::{Expr, Node, Part, distinct};
 use crate::model::{Inference, Model};
 use crate::numeric::display::{self, brief, listed};
 use crate::plot::Inverse;
@@ -135,6 +135,7 @@ impl<'a> Response<'a> {
         let side = if exact < 0.0 { "lower" } else { "higher" };
         // The rule is for small changes, and nothing falls by more than 100%.
         let is_absurd = self.log.is_some_and(|(base, _)| (base * rough).abs() >= 1.0);
+        let is_far = self.log.is_some_and(|(base, _)| (base * rough).abs() > 0.2);
         let [rough, exact] = match self.log {
             Some((base, _)) => [100.0 * base * rough, 100.0 * (base * exact).exp_m1()]
                 .map(|percent| format!("{}%", brief(percent.abs()))),
@@ -142,6 +143,8 @@ impl<'a> Response<'a> {
         };
         if rough == exact || is_absurd {
             strong(format!("{exact} {side}"))
+        } else if is_far {
+            format!("{} (not the rule of thumb’s {rough})", strong(format!("{exact} {side}")))
         } else {
             format!("about {} (exactly {exact})", strong(format!("{rough} {side}")))
         }
@@ -180,11 +183,7 @@ fn intercept(model: &Model, b: f64, response: &Response, group: Option<(&str, &P
             "every category is at its reference level"
         }),
     ];
-    let mut far: Vec<&Part> = Vec::new();
-    for part in parts() {
-        far.extend((!far.contains(&part) && misses_zero(model, part)).then_some(part));
-    }
-    match listed(far.into_iter().map(Part::label)) {
+    match listed(distinct(parts()).into_iter().filter(|part| misses_zero(model, part)).map(Part::label)) {
         far if far.is_empty() => {
             format!("Where {}, the predicted {y} is {value}{unlogged}.", listed(conditions.into_iter().flatten()))
         }
@@ -249,7 +248,8 @@ fn main_effect(model: &Model, b: f64, (term, part): (usize, &Part), response: &R
     if let Shape::Dummy(group, None) = &own {
         return Reading { text: intercept(model, b, response, Some((group, part))), stands_alone: partners.is_empty() };
     }
-    let holding = if partners.is_empty() && model.design.formula.inputs().len() > part.expr.inputs().len() {
+    let has_others = model.inputs().iter().any(|input| !part.expr.inputs().contains(&&input.expr));
+    let holding = if partners.is_empty() && has_others {
         "With the other predictors the same, ".into()
     } else {
         only_where(&partners, rows)
@@ -283,8 +283,14 @@ fn main_effect(model: &Model, b: f64, (term, part): (usize, &Part), response: &R
     } else {
         String::new()
     };
+    let origin = match own {
+        Shape::Plain(column) if column.kind == crate::data::Kind::Date => {
+            " A date counts in days from 1 January 1970. For a slope per period, write row() in its place."
+        }
+        _ => "",
+    };
     Reading {
-        text: display::capitalized(&format!("{holding}{claim}{caveat}")),
+        text: display::capitalized(&format!("{holding}{claim}{caveat}{origin}")),
         stands_alone: partners.is_empty() && !matches!(own, Shape::Power | Shape::Reciprocal(..)),
     }
 }

@@ -4,7 +4,9 @@ use crate::model::{Model, Redundancy, Restriction};
 use crate::numeric::display::{self, number, shortened, trimmed};
 use crate::view::{Math, Token};
 
-const MOST_TERMS: usize = 10;
+/// An equation with more terms than the first number shows only as many as the second.
+const MOST_TERMS: usize = 14;
+const FIRST_TERMS: usize = 8;
 
 fn term(model: &Model, coefficient: usize) -> Option<Token> {
     let column = model.column_of(coefficient)?;
@@ -27,13 +29,14 @@ pub fn equation(model: &Model, estimates: &[Option<f64>]) -> Math {
         Math { tokens: vec![Token::Word("predicted".into()), response, Token::Operator("=".into())], lead: true };
     let known: Vec<(usize, f64)> =
         estimates.iter().enumerate().filter_map(|(j, estimate)| Some((j, (*estimate)?))).collect();
-    for (at, &(j, estimate)) in known.iter().enumerate().take(MOST_TERMS) {
+    let shown = if known.len() <= MOST_TERMS { MOST_TERMS } else { FIRST_TERMS };
+    for (at, &(j, estimate)) in known.iter().enumerate().take(shown) {
         math.add(estimate, at == 0, |size| Some(Token::Estimate(number(size))), term(model, j));
     }
     match known.len() {
         0 => math.tokens.push(Token::Number("0".into())),
         terms if terms > MOST_TERMS => {
-            math.add(1.0, false, |_| None, Some(Token::Word(format!("{} more", terms - MOST_TERMS))))
+            math.add(1.0, false, |_| None, Some(Token::Word(format!("{} more", terms - shown))))
         }
         _ => {}
     }

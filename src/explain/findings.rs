@@ -44,7 +44,7 @@ impl Topic {
         match p {
             p if p >= SOME_EVIDENCE => self.says(Tone::Calm, format!("No evidence of {fault}."), ""),
             p if p < STRONG_EVIDENCE && large => self.says(Tone::Caution, headline, size),
-            _ if large => self.says(Tone::Neutral, format!("Weak evidence of {fault} ({}).", p_equals(p)), size),
+            _ if large => self.says(Tone::Neutral, format!("Some evidence of {fault} ({}).", p_equals(p)), size),
             _ => self.says(Tone::Neutral, format!("Evidence of {fault} ({}), but it is slight.", p_equals(p)), size),
         }
     }
@@ -120,23 +120,6 @@ async fn variance(inference: &Inference<'_>) -> Applies<Verdict> {
             ..verdict
         }),
         _ => Ok(verdict),
-    }
-}
-
-impl Model {
-    /// Whether an earlier value of the response is a predictor, which biases Durbin-Watson towards 2.
-    pub fn has_lagged_response(&self) -> bool {
-        let (formula, table) = (&self.design.formula, &self.table);
-        let computed =
-            |name: &str| table.column(name).and_then(|column| crate::formula::parse(column.formula.as_ref()?).ok());
-        let lags_response = |expr: &crate::formula::Expr| {
-            expr.inputs()
-                .iter()
-                .any(|input| input.looks_across_rows() && input.names().iter().any(|name| formula.has_response(name)))
-        };
-        formula.variables().into_iter().any(|expr| {
-            lags_response(expr) || expr.names().into_iter().filter_map(computed).any(|expr| lags_response(&expr))
-        })
     }
 }
 

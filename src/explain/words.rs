@@ -105,12 +105,11 @@ pub fn effect(inference: &Inference, at: usize, rows: &str) -> Option<String> {
             || matches!(variables[0].as_call(), Some(("scale", inner)) if *inner == input.expr));
     let (mut from, mut to) = (input.typical, input.typical);
     let (name, start) = (column.phrase(), column.brief(input.typical));
-    let difference = match input.groups.as_deref() {
-        Some(&[first, second, ..]) => {
-            (from, to) = (first, second);
-            format!("where {name} is {} and not {}", column.text(second), column.text(first))
+    let difference = match input.groups {
+        Some(_) => {
+            (from, to) = (input.reference, input.others().next()?);
+            format!("where {name} is {} and not {}", column.text(to), column.text(from))
         }
-        Some(_) => return None,
         None if logged => {
             to *= 1.1;
             format!("where {name} is 10% higher")

@@ -123,6 +123,11 @@ fn present_levels(column: &Column, rows: &[u32]) -> Vec<(usize, String)> {
 }
 
 impl Design {
+    /// The response as a column.
+    pub fn y(&self) -> Product {
+        self.response.values.clone().into()
+    }
+
     pub fn new(formula: &Formula, table: &Table, mut rows: Rows) -> Result<Self, Mistake> {
         let mut evaluator = Evaluator::new(table);
         let response = evaluator.column(&formula.response)?;
@@ -250,6 +255,12 @@ impl Design {
     /// Whether the model treats this input as a set of groups.
     pub fn groups_by(&self, input: &Expr) -> bool {
         self.variables.iter().any(|variable| variable.levels.is_some() && grouped(&variable.expr) == input)
+    }
+
+    /// The first level of an input that the model treats as a set of groups.
+    pub fn first_level(&self, input: &Expr) -> Option<&str> {
+        let mut own = self.variables.iter().filter(|variable| grouped(&variable.expr) == input);
+        own.find_map(|variable| variable.levels.as_ref()?.first()).map(|(_, label)| &label[..])
     }
 
     /// The position of the column that is this part and nothing else.

@@ -26,6 +26,15 @@ pub fn evaluate(text: &str, table: &Table) -> Evaluated {
     column.map_err(|mistake| mistake.or_unquoted_name(text, table.names()))
 }
 
+/// What a name stands for where no column has it.
+pub fn named_constant(name: &str) -> Option<Column> {
+    match name {
+        "pi" => Some(constant(Kind::Number, std::f64::consts::PI)),
+        "T" | "F" => Some(constant(Kind::Logical, f64::from(name == "T"))),
+        _ => None,
+    }
+}
+
 pub(super) fn constant(kind: Kind, value: f64) -> Column {
     Column::new("", kind, vec![value])
 }
@@ -102,14 +111,19 @@ impl<'a> Evaluator<'a> {
     }
 
     fn lookup(&self, name: &str, expr: &Expr) -> Evaluated {
-        match (self.table.column(name), name) {
-            (Some(column), _) => Ok(column.clone()),
-            (None, "pi") => Ok(constant(Kind::Number, std::f64::consts::PI)),
-            (None, "T" | "F") => Ok(constant(Kind::Logical, f64::from(name == "T"))),
-            (None, _) => {
+        match self.table.column(name) {
+            Some(column) => Ok(column.clone()),
+            None => named_constant(name).ok_or_else(|| {
+                let lagged = name.strip_prefix("L.").filter(|rest| self.table.column(rest).is_some());
+                let is_trend = ["t", "time", "trend"].contains(&name.to_lowercase().as_str());
+                if let Some(fix) = lagged.map(|rest| format!("lag({rest})")).or(is_trend.then(|| "row()".into())) {
+                    let what = if is_trend { "a time trend" } else { "a lag" };
+                    let message = format!("{} For {what}, write {fix}.", self.table.no_such_column(name));
+                    return Mistake::at(&expr.span, message).with_fix(Some(fix));
+                }
                 let fix = nearest(name, self.table.names()).map(quoted);
-                Err(Mistake::at(&expr.span, self.table.no_such_column(name)).with_fix(fix))
-            }
+                Mistake::at(&expr.span, self.table.no_such_column(name)).with_fix(fix)
+            }),
         }
     }
 

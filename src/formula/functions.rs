@@ -7,7 +7,7 @@ use crate::numeric::{display, dot, sample};
 
 /// Each function and its parameters; the first `required` must be given.
 #[rustfmt::skip]
-const SIGNATURES: [(&str, usize, &[&str]); 36] = [
+const SIGNATURES: [(&str, usize, &[&str]); 37] = [
     ("I", 1, &["x"]), ("log", 1, &["x", "base"]), ("ln", 1, &["x"]), ("log10", 1, &["x"]), ("log2", 1, &["x"]),
     ("log1p", 1, &["x"]), ("exp", 1, &["x"]), ("sqrt", 1, &["x"]), ("abs", 1, &["x"]), ("sin", 1, &["x"]),
     ("cos", 1, &["x"]), ("floor", 1, &["x"]), ("ceiling", 1, &["x"]), ("round", 1, &["x", "digits"]),
@@ -16,7 +16,7 @@ const SIGNATURES: [(&str, usize, &[&str]); 36] = [
     ("scale", 1, &["x", "center", "scale"]), ("factor", 1, &["x"]), ("as.factor", 1, &["x"]), ("as.numeric", 1, &["x"]),
     ("relevel", 2, &["x", "ref"]), ("cut", 2, &["x", "breaks"]), ("ifelse", 3, &["test", "yes", "no"]),
     ("is.na", 1, &["x"]), ("lag", 1, &["x", "k"]), ("diff", 1, &["x", "lag"]), ("row", 0, &[]), ("year", 1, &["x"]),
-    ("month", 1, &["x"]), ("poly", 1, &["x", "degree", "raw"]),
+    ("quarter", 1, &["x"]), ("month", 1, &["x"]), ("poly", 1, &["x", "degree", "raw"]),
 ];
 
 const MAX_DEGREE: usize = 30;
@@ -126,10 +126,14 @@ impl Evaluator<'_> {
             ("is.na", ..) => Ok(Column::new("", Kind::Logical, self.value(x)?.values.map(|x| f64::from(x.is_nan())))),
             ("lag", ..) => self.lag(x, second),
             ("diff", ..) => number(zip(&self.numbers(x)?, &self.lag(x, second)?.values, |now, before| now - before)),
-            ("year" | "month", ..) => match self.value(x)? {
+            ("year" | "quarter" | "month", ..) => match self.value(x)? {
                 Column { kind: Kind::Date, values, .. } => number(zip(&values, &[0.0], |days, _| {
                     let (year, month, _) = date::civil(days);
-                    f64::from(if function == "year" { year } else { month })
+                    f64::from(match function {
+                        "year" => year,
+                        "quarter" => (month + 2) / 3,
+                        _ => month,
+                    })
                 })),
                 _ => Err(Mistake::at(&x.span, format!("{function} needs a date, and {x} is not one."))),
             },
@@ -150,6 +154,9 @@ impl Evaluator<'_> {
 
     fn whole(&mut self, expr: Option<&Expr>, least: f64, most: f64) -> Result<f64, Mistake> {
         let Some(expr) = expr else { return Ok(1.0) };
+        if let Node::Infix(_, ":", _) = expr.node {
+            return Err(Mistake::at(&expr.span, "Give one number here, and write a term for each."));
+        }
         let value = self.setting(expr)?;
         if value.fract() == 0.0 && (least..=most).contains(&value) {
             return Ok(value);

@@ -11,6 +11,7 @@ mod terms;
 mod tokens;
 
 pub use design::{Design, DesignColumn, MAX_COLUMNS, Part};
+pub use eval::named_constant;
 pub use eval::{Evaluator, Memory, evaluate};
 pub use functions::arguments;
 pub use matrix::{Factor, Matrix, Product};
@@ -18,6 +19,7 @@ pub use roles::Form;
 pub use rows::{Cause, Dropped, Rows};
 pub use syntax::{Expr, Node, parse, quoted};
 pub use terms::Formula;
+pub use terms::distinct;
 
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -60,5 +62,11 @@ impl Mistake {
             }
             _ => self,
         }
+    }
+}
+
+impl From<crate::numeric::Because> for Mistake {
+    fn from(because: crate::numeric::Because) -> Self {
+        Self::new(because.0)
     }
 }

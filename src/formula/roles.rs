@@ -170,6 +170,13 @@ impl Formula {
         self.with_predictor(name).with_term(vec![square])
     }
 
+    /// Whether the variable is a term, and the formula in which that is the other way.
+    pub fn toggle_term(&self, variable: Expr) -> (bool, Self) {
+        let term = vec![variable];
+        let has = self.terms.contains(&term);
+        (has, if has { self.keeping(|own| *own != term) } else { self.with_term(term) })
+    }
+
     pub fn has_interaction(&self, a: &str, b: &str) -> bool {
         self.terms.iter().any(|term| term.len() > 1 && mentions(term, a) && mentions(term, b))
     }

@@ -33,7 +33,7 @@ impl fmt::Display for Dropped {
             Cause::Missing(column) => write!(f, "{rows} missing {column}"),
             Cause::Weightless(column) => write!(f, "{rows} where {column} is 0"),
             Cause::Undefined(expr) => write!(f, "{rows} where {expr} is undefined"),
-            Cause::NoEarlierRow(expr) => write!(f, "{rows} with no row to give {expr}"),
+            Cause::NoEarlierRow(expr) => write!(f, "{rows} with no earlier row for {expr}"),
         }
     }
 }
@@ -46,6 +46,11 @@ pub struct Rows {
 }
 
 impl Rows {
+    /// With no account of the rest.
+    pub fn only(used: Vec<u32>) -> Self {
+        Self { used, dropped: Vec::new() }
+    }
+
     pub fn all(table: &Table) -> Self {
         Self { used: table.positions(), dropped: Vec::new() }
     }

@@ -97,7 +97,8 @@ impl Formula {
     }
 }
 
-pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+/// In the order of first appearance.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = Vec::new();
     for item in items {
         if !seen.contains(&item) {
@@ -109,10 +110,14 @@ pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<
 
 impl Formula {
     fn right_side(&self) -> String {
-        let variable = |expr: &Expr| match expr.node {
+        self.right_side_with(&|expr| match expr.node {
             Node::Infix(..) | Node::Prefix(..) => format!("I({expr})"),
             _ => expr.to_string(),
-        };
+        })
+    }
+
+    /// With each variable as another language writes it.
+    pub fn right_side_with(&self, variable: &dyn Fn(&Expr) -> String) -> String {
         let terms = self.terms.iter().map(|term| term.iter().map(variable).collect::<Vec<_>>().join(":"));
         let start = if self.intercept { self.terms.is_empty().then_some("1") } else { Some("0") };
         start.map(String::from).into_iter().chain(terms).collect::<Vec<_>>().join(" + ")

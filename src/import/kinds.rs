@@ -297,6 +297,14 @@ pub fn read_number(text: &str) -> Option<f64> {
         .map(|number| number.value(Mark::Point))
 }
 
+/// Why [`read_number`] refused what was typed for `label`.
+pub fn not_a_number(label: &str, text: &str) -> String {
+    if numbers::read(text).is_none() {
+        return format!("{label} must be a number, such as 1250.5, and “{text}” is not one.");
+    }
+    format!("{label}: “{text}” can be read two ways. Write {}, or {}.", text.replace(',', ""), text.replace(',', "."))
+}
+
 /// A date typed into a cell. 03/04/2020 could be read two ways, so it is none.
 pub fn read_date(text: &str) -> Option<f64> {
     match dates::read(text)? {

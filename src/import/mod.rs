@@ -20,7 +20,7 @@ mod workbook;
 
 pub use cells::is_missing;
 pub use delimited::Delimiter;
-pub use kinds::{convert, read_date, read_number};
+pub use kinds::{convert, not_a_number, read_date, read_number};
 pub use numbers::Mark;
 pub use text::{read_block, read_text};
 

@@ -330,7 +330,10 @@ impl<'a> Sheet<'a> {
         }
         within_limits(self.rows, columns.len())?;
         if !renamed.is_empty() {
-            notes.push(Note::said(format!("Empty or repeated names became {}.", listed(renamed))));
+            notes.push(Note::said(format!(
+                "Columns with an empty or repeated name were named {}.",
+                listed(renamed.iter().map(|name| format!("“{name}”")))
+            )));
         }
         let spellings: indexmap::IndexSet<&String, foldhash::fast::FixedState> =
             surveys.iter().flat_map(|survey| &survey.missing_spellings).collect();

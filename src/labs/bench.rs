@@ -225,7 +225,7 @@ fn opener(outcome: &Outcome) -> Control {
             .map(|name| Edit::DeleteColumn(name.into())),
     );
     edits.extend(sample.iter().map(|(name, values)| {
-        let cell = |value: &f64| vec![display::plain(format!("{value:.9e}").parse().unwrap_or(*value))];
+        let cell = |value: &f64| vec![display::plain(display::rounded(*value, 10))];
         Edit::Type { row: 1, column: name.clone(), block: values.iter().map(cell).collect() }
     }));
     let document =

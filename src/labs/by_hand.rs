@@ -92,7 +92,7 @@ pub async fn run(bench: &mut Bench<'_>) -> Result<Outcome, String> {
     let what = if is_absolute { "absolute errors" } else { "squares" };
     let mut stats = vec![Stat::new(format!("Your sum of {what}"), fixed(loss(own), 2), "")];
     let mut point = format!(
-        "{} Make the {} as small as you can. On the right, every line is one point, and darker is better.",
+        "{} Make the {} as small as you can. In the second plot, every line is one point, and darker is better.",
         strong("Drag the two handles."),
         if is_absolute { "sticks’ total length" } else { "squares’ total area" }
     );

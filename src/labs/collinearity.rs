@@ -45,7 +45,7 @@ pub async fn run(bench: &mut Bench<'_>) -> Result<Outcome, String> {
     for (place, label) in [((1.0, 1.0), "inside"), ((1.0, -1.0), "outside")] {
         cloud.marks.extend([
             Mark::Dot(place, Ink::Strong),
-            Mark::Label((place.0 + 0.75, place.1 - 0.45), label.into(), Ink::Strong),
+            Mark::Label((place.0 + 0.75, place.1 * 1.3 - 0.15), label.into(), Ink::Strong),
         ]);
     }
     let (sd, radius) = (theory([0.0, 1.0, 0.0]), Distribution::ChiSquared(2.0).critical(0.05).sqrt());

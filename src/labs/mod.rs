@@ -90,15 +90,15 @@ async fn run(id: &str, bench: &mut Bench<'_>, own: Result<&Scene<'_>, String>) -
     }
 }
 
-/// A lab's cards, and the changes that lead to the next frame while samples pile up. `own` is the user's model.
 /// Every setting that some lab reads.
 #[rustfmt::skip]
-pub const KEYS: [&str; 30] = [
+pub const KEYS: [&str; 29] = [
     "blur", "break", "effect", "errors", "intercept", "lags", "link", "loss", "n", "noise", "omit",
-    "predictors", "r", "reveal", "rho", "rival", "sample", "samples", "seed", "shape", "show", "slope", "spread", "story",
+    "predictors", "r", "reveal", "rho", "rival", "sample", "samples", "seed", "shape", "slope", "spread", "story",
     "strength", "target", "term", "view", "x", "y",
 ];
 
+/// A lab's cards, and the changes that lead to the next frame while samples pile up. `own` is the user's model.
 pub async fn cards(
     lab: &Lab,
     document: &Document,

@@ -28,7 +28,7 @@ pub async fn run(bench: &mut Bench<'_>, scene: &Scene<'_>) -> Result<Outcome, St
         crate::screen::sidebar::title(scene.subject),
         display::shortened(&model.formula(), 70)
     )));
-    model.has_residuals().map_err(|because| because.0)?;
+    model.has_residuals()?;
     let j = match scene.coefficient(key::TERM).filter(|j| slopes.contains(j)).or(slopes.first().copied()) {
         _ if !model.is_ordinary() => {
             return Err(format!(

@@ -26,11 +26,6 @@ pub fn scatter((x_axis, x): (Axis, &[f64]), (y_axis, y): (Axis, &[f64])) -> Plot
 }
 
 impl Plot {
-    pub(super) fn keyed(mut self, label: &str, ink: Ink, stroke: Stroke) -> Self {
-        self.legend.push((label.into(), ink, Some(stroke)));
-        self
-    }
-
     /// A named line, by its intercept and slope.
     pub(super) fn ruled(self, label: &str, (a, b): Point, ink: Ink, stroke: Stroke) -> Self {
         self.with_line(|x| a + b * x, ink, stroke).keyed(label, ink, stroke)

@@ -8,6 +8,9 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+pub const TOO_RARE: &str =
+    "Most resamples lack the rows needed to estimate every coefficient. Some group or value is too rare.";
+
 #[derive(Clone, Debug)]
 pub struct Resampled {
     /// For each kept coefficient, its estimate in each usable resample.
@@ -45,9 +48,7 @@ pub async fn bootstrap(model: &Model, draws: usize, seed: u64) -> Applies<Resamp
         }
     }
     if resampled.unusable * 2 > draws {
-        return because(
-            "Most resamples lack the rows needed to estimate every coefficient. Some group or value is too rare.",
-        );
+        return because(TOO_RARE);
     }
     Ok(resampled)
 }

@@ -14,6 +14,8 @@ pub struct Input {
     pub column: Column,
     /// Its values among the rows used, if it is a set of groups.
     pub groups: Option<Vec<f64>>,
+    /// The group that the others are compared with.
+    pub reference: f64,
     /// The mean, or the most frequent group.
     pub typical: f64,
     pub range: (f64, f64),
@@ -21,6 +23,10 @@ pub struct Input {
 
 impl Input {
     fn new(model: &Model, expr: &Expr) -> Option<Self> {
+        // A name that no column has is a constant, such as pi.
+        if expr.as_name().is_some_and(|name| model.table.column(name).is_none()) {
+            return None;
+        }
         let column = Evaluator::new(&model.table).column(expr).ok()?;
         let used = if model.fit.n == model.table.rows() {
             column.values.clone()
@@ -28,8 +34,14 @@ impl Input {
             column.values.at(model.rows()).into()
         };
         let summary = used.summary();
-        let mut input =
-            Self { expr: expr.clone(), groups: None, typical: summary.mean, range: (summary.min, summary.max), column };
+        let mut input = Self {
+            expr: expr.clone(),
+            groups: None,
+            reference: summary.min,
+            typical: summary.mean,
+            range: (summary.min, summary.max),
+            column,
+        };
         if model.method.counts.is_some() {
             input.typical =
                 used.iter().enumerate().map(|(i, x)| x * model.count(i)).sum::<f64>() / model.cases() as f64;
@@ -39,9 +51,21 @@ impl Input {
             let sorted = sample::sorted(used.iter().copied().filter(|x| x.is_finite()).collect());
             let groups = || sorted.chunk_by(|a, b| a == b);
             input.typical = groups().rev().max_by_key(|group| group.len()).map_or(f64::NAN, |group| group[0]);
+            let is_first = |&group: &f64| model.design.first_level(expr) == Some(&input.column.text(group));
+            input.reference = groups().map(|group| group[0]).find(is_first).unwrap_or(summary.min);
             input.groups = Some(groups().map(|group| group[0]).collect());
         }
         Some(input)
+    }
+
+    /// The groups but for the reference.
+    pub fn others(&self) -> impl Iterator<Item = f64> {
+        self.groups.iter().flatten().copied().filter(|&group| group != self.reference)
+    }
+
+    /// Such as "female − male".
+    pub fn contrast(&self, group: f64) -> String {
+        format!("{} − {}", self.column.text(group), self.column.text(self.reference))
     }
 
     /// The step for a slope at x. A log or a root bends on the scale of x itself.
@@ -102,5 +126,22 @@ impl Model {
         let column =
             |(at, input): (usize, &Input)| input.column.with(cases.iter().map(|case| case[at]).collect::<Vec<_>>());
         self.evaluate(&Table::with_rows(self.inputs().iter().enumerate().map(column).collect(), cases.len()))
+    }
+}
+
+impl Model {
+    /// Whether an earlier value of the response is a predictor, which biases Durbin-Watson towards 2.
+    pub fn has_lagged_response(&self) -> bool {
+        let (formula, table) = (&self.design.formula, &self.table);
+        let computed =
+            |name: &str| table.column(name).and_then(|column| crate::formula::parse(column.formula.as_ref()?).ok());
+        let lags_response = |expr: &crate::formula::Expr| {
+            expr.inputs()
+                .iter()
+                .any(|input| input.looks_across_rows() && input.names().iter().any(|name| formula.has_response(name)))
+        };
+        formula.variables().into_iter().any(|expr| {
+            lags_response(expr) || expr.names().into_iter().filter_map(computed).any(|expr| lags_response(&expr))
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Least squares and the inference that rests on it. A fit is a small value, and everything else is a query on it.
 
 mod bootstrap;
+mod comparison;
 mod covariance;
 mod effects;
 mod estimator;
@@ -13,7 +14,8 @@ mod restriction;
 mod second;
 mod summary;
 
-pub use bootstrap::{Resampled, bootstrap, permute};
+pub use bootstrap::{Resampled, TOO_RARE, bootstrap, permute};
+pub use comparison::Comparison;
 pub use covariance::{Covariance, Errors};
 pub use effects::{Turn, varied};
 pub use estimator::Estimator;
@@ -52,9 +54,8 @@ impl Model {
             return Err(Mistake::new("What follows | is a list of instruments, which least squares does not use."));
         }
         let design = Design::new(formula, table, rows)?;
-        let response = design.response.values.clone().into();
-        let fit = Fit::new(&design.matrix, design.formula.intercept, &response, effort).await;
-        let fit = fit.map_err(|because| Mistake::new(because.0))?;
+        let response = design.y();
+        let fit = Fit::new(&design.matrix, design.formula.intercept, &response, effort).await?;
         let residuals = fit.residuals(&design.matrix, &response);
         let (method, leverage, inputs) = Default::default();
         Ok(Self { table: table.clone(), design, fit, residuals, method, leverage, inputs })

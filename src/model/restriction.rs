@@ -50,8 +50,11 @@ impl Model {
                     && typed.iter().all(|typed| column.parts.iter().any(|part| is(part, typed)))
             })
         };
+        // A label as the table shows it, such as “age × sex: male”.
+        let bare = |text: &str| text.replace(' ', "").replace(['×', '*'], ":");
         matching(&|j| self.name(j) == title || self.label(j) == title)
             .or_else(|| matching(&of_term))
+            .or_else(|| matching(&|j| matches!(expr.node, Node::Infix(..)) && bare(self.label(j)) == bare(&title)))
             .or_else(|| {
                 matching(&|j| {
                     self.symbol(j) == title || (self.column_of(j).is_none() && title.eq_ignore_ascii_case("intercept"))

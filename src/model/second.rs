@@ -29,7 +29,7 @@ impl Model {
         }
         let terms = table.names().skip(1).map(|name| vec![Expr::name(name)]).collect();
         let formula = Formula { intercept, terms, ..Formula::of_mean(&table.columns[0].name) };
-        Self::of(&formula, &table, Rows { used: rows.into(), dropped: Vec::new() }, Effort::Full).await.ok()
+        Self::of(&formula, &table, Rows::only(rows.into()), Effort::Full).await.ok()
     }
 
     /// The response, or the column of a coefficient, on the columns of the ascending coefficients `on`.

@@ -56,13 +56,32 @@ pub fn trimmed(value: f64, digits: usize) -> String {
     format!("{front}{back}")
 }
 
+/// Shortened in the middle, because labels such as “occupation: sales” differ at their ends.
+pub fn abridged(text: &str, most: usize) -> String {
+    let (length, head) = (text.chars().count(), most / 3);
+    if length <= most {
+        return text.into();
+    }
+    text.chars().take(head).chain(['…']).chain(text.chars().skip(length + head + 1 - most)).collect()
+}
+
 pub fn brief(value: f64) -> String {
     trimmed(value, 3)
 }
 
-/// Rounded to 15 digits, which takes the dust off a product such as 3 × 0.1.
+/// Differences of 2 matter in AIC or BIC, however large it is.
+pub fn criterion(value: f64) -> String {
+    fixed(value, 2)
+}
+
+/// To this many significant digits.
+pub fn rounded(value: f64, digits: usize) -> f64 {
+    fast_float2::parse(format!("{value:.*e}", digits - 1)).unwrap_or(value)
+}
+
+/// Takes the dust off a product such as 3 × 0.1.
 pub fn tidied(value: f64) -> f64 {
-    fast_float2::parse(format!("{value:.14e}")).unwrap_or(value)
+    rounded(value, 15)
 }
 
 /// Both ends with the same decimals, enough to show the width between them.

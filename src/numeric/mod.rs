@@ -28,3 +28,9 @@ pub fn because<T>(reason: impl Into<String>) -> Applies<T> {
 pub fn finite(value: f64) -> Option<f64> {
     value.is_finite().then_some(value)
 }
+
+impl From<Because> for String {
+    fn from(because: Because) -> Self {
+        because.0
+    }
+}

@@ -234,6 +234,9 @@ impl<B: DrawingBackend> Painter<'_, B> {
             return Ok(());
         }
         self.labels.push([at, (half, font / 2.0)]);
+        // A patch of paper keeps it legible over points and lines.
+        let corner = |side: f64| fine((at.0 + side * half, at.1 + side * 0.55 * font));
+        self.put(&Rectangle::new([corner(-1.0), corner(1.0)], colour(self.palette.paper).mix(0.75).filled()))?;
         self.text(text, at, ink, HPos::Center)
     }
 

@@ -150,9 +150,17 @@ impl Plot {
         self
     }
 
+    /// With an entry for a line in the legend.
+    pub fn keyed(mut self, label: &str, ink: Ink, stroke: Stroke) -> Self {
+        self.legend.push((label.into(), ink, Some(stroke)));
+        self
+    }
+
     /// A line across the whole plot.
     pub fn with_line(self, height: impl Fn(f64) -> f64, ink: Ink, stroke: Stroke) -> Self {
+        // It runs on past the ends, since the page may keep a wider axis from the plot before.
         let (left, right) = self.x.range;
+        let (left, right) = (left - (right - left) / 2.0, right + (right - left) / 2.0);
         self.with(Mark::Line(vec![(left, height(left)), (right, height(right))], ink, stroke))
     }
 

@@ -162,16 +162,9 @@ fn matrices(scene: &Scene) -> Card {
 }
 
 pub fn cards(scene: &Scene) -> Vec<Card> {
-    let sheet = worksheet(scene).unwrap_or_else(|| {
-        Card::new(
-            "worksheet",
-            "",
-            vec![Block::Aside(
-                "With one predictor and an intercept, the textbook’s worksheet of deviations and sums appears here."
-                    .into(),
-            )],
-        )
-        .wide()
-    });
-    std::iter::once(sheet).chain((scene.model.fit.rank() > 0).then(|| matrices(scene))).collect()
+    let (sheet, matrices) = (worksheet(scene), (scene.model.fit.rank() > 0).then(|| matrices(scene)));
+    let note =
+        "With one predictor and an intercept, this tab also has the textbook’s worksheet of deviations and sums.";
+    let note = sheet.is_none().then(|| Card::new("worksheet", "", vec![Block::Aside(note.into())]).wide());
+    [sheet, matrices, note].into_iter().flatten().collect()
 }

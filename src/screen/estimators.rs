@@ -5,7 +5,7 @@ use crate::data::Kind;
 use crate::document::{Change, key};
 use crate::formula::{Expr, Formula, parse, quoted};
 use crate::model::Estimator;
-use crate::view::{Action, Block, Choice, Control, Input};
+use crate::view::{Action, Block, Control, Input};
 
 /// The model as a formula of terms. A nonlinear curve gives its columns.
 fn linear(subject: Subject) -> Option<Formula> {
@@ -55,10 +55,6 @@ pub fn switch(subject: Subject, to: Estimator) -> Vec<Change> {
     changes
 }
 
-fn list(label: &str, options: Vec<Action>, chosen: usize) -> Control {
-    Control::Choice(Choice { label: label.into(), options, chosen, spread: false })
-}
-
 /// Lists that write the part of the formula after the bar.
 fn instrument_lists(subject: Subject) -> Option<[Control; 2]> {
     let formula = linear(subject)?;
@@ -82,8 +78,8 @@ fn instrument_lists(subject: Subject) -> Option<[Control; 2]> {
         .map(|name| with(name.into(), [&[vec![Expr::name(name)]], listed].concat()));
     let chosen = formula.terms.iter().position(|term| !listed.contains(term)).unwrap_or(0);
     Some([
-        list("Suspect predictor", formula.terms.iter().map(suspect).collect(), chosen),
-        list("Add an instrument", std::iter::once(Action::new("Choose…", [])).chain(added).collect(), 0),
+        Control::list("Suspect predictor", formula.terms.iter().map(suspect).collect(), chosen),
+        Control::list("Add an instrument", std::iter::once(Action::new("Choose…", [])).chain(added).collect(), 0),
     ])
 }
 
@@ -105,7 +101,7 @@ pub fn blocks(subject: Subject) -> Vec<Block> {
             .then(|| Control::setting(settings, "Starting values", key::START, "a = 1, b = 0.5", Input::Code)),
     ];
     let instruments = (chosen == Estimator::Instrumental).then(|| instrument_lists(subject)).flatten();
-    let mut blocks = vec![Block::Controls(vec![list("Estimator", options.collect(), chosen.place())])];
+    let mut blocks = vec![Block::Controls(vec![Control::list("Estimator", options.collect(), chosen.place())])];
     if chosen != Estimator::Ordinary {
         blocks.push(Block::Aside(chosen.purpose().into()));
         blocks.push(Block::Controls(own.into_iter().flatten().chain(instruments.into_iter().flatten()).collect()));

@@ -39,16 +39,17 @@ impl Scene<'_> {
         use crate::{numeric::Tail, working::laws};
         let step = step.giving(test.statistic);
         let p = self.entry(&format!("{title}: p-value"), || {
-            let meaning =
-                format!("If {null}, a statistic this extreme would turn up in {} samples.", laws::how_often(test.p));
+            let meaning = format!(
+                "If {null}, a statistic this extreme would turn up in {} samples.",
+                crate::working::wording::how_often(test.p)
+            );
             let area = test
                 .distribution
                 .map(|distribution| laws::p_value(distribution, Tail::Upper, step.result()).giving(test.p));
             Derivation::new(format!("{title}: p-value"), meaning, std::iter::once(step.clone()).chain(area).collect())
-                .pictured(
-                    test.distribution
-                        .map(|distribution| laws::tail_picture(distribution, Tail::Upper, test.statistic, 0.05)),
-                )
+                .pictured(test.distribution.map(|distribution| {
+                    crate::working::pictures::tail_picture(distribution, Tail::Upper, test.statistic, 0.05)
+                }))
         });
         [
             self.worked(title, &format!("How far the data is from what to expect if {null}."), step, display::number),
@@ -57,7 +58,7 @@ impl Scene<'_> {
     }
 
     /// The partial F test of a comparison, if there is one.
-    pub fn worked_f(&self, title: &str, null: &str, comparison: crate::estimate::Comparison) -> [Cell; 2] {
+    pub fn worked_f(&self, title: &str, null: &str, comparison: crate::model::Comparison) -> [Cell; 2] {
         use crate::working::{Notation, known, laws};
         let squares = |which: &str, value| known(format!("{}_{which}", Notation::of(self.settings()).residual), value);
         let (q, df) = (known("q", comparison.added as f64), known("df", comparison.df as f64));

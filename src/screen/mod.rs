@@ -11,14 +11,18 @@ pub mod interpret;
 mod ledger;
 pub mod method;
 pub mod predict;
+mod problem;
 pub mod report;
 mod scene;
 pub mod sidebar;
 pub mod solve;
+mod subject;
 pub mod test;
 pub mod why;
 
-pub use scene::{Problem, Scene, Subject};
+pub use problem::Problem;
+pub use scene::Scene;
+pub use subject::Subject;
 
 use crate::document::Tab;
 use crate::view::Card;

@@ -5,7 +5,7 @@ use crate::document::{Change, Settings, Tab, key};
 use crate::export::{self, Export, Language};
 use crate::view::{Action, Block, Card, Control, Figure, Input, Of, What};
 
-/// Each section's id and title. The first three are in unless the user says otherwise.
+/// Each section's id and title. The first two are in unless the user says otherwise.
 const SECTIONS: [(&str, &str); 10] = [
     ("fit", "The fit"),
     ("words", "In words"),
@@ -24,7 +24,7 @@ const MOST_DERIVED: usize = 30;
 
 fn picked(settings: &Settings) -> Vec<(&'static str, &'static str)> {
     match settings.get(key::SECTIONS) {
-        "" => SECTIONS[..3].into(),
+        "" => SECTIONS[..2].into(),
         ids => SECTIONS.into_iter().filter(|(id, _)| ids.split(',').any(|own| own == *id)).collect(),
     }
 }
@@ -121,7 +121,7 @@ async fn steps(scene: &Scene<'_>) -> Vec<Card> {
 
 /// The report as a page. It always starts with the data and every change made to it.
 pub async fn html(shown: &Scene<'_>) -> String {
-    let unpaged = shown.subject.document.with([Change::set(key::PAGE, Block::WHOLE)]);
+    let unpaged = shown.subject.document.with([Change::set(key::PAGE, key::WHOLE)]);
     let whole = Scene::new(Subject { document: &unpaged, ..shown.subject }, shown.model);
     let scene = whole.as_ref().unwrap_or(shown);
     let (subject, settings) = (scene.subject, scene.settings());

@@ -1,258 +1,12 @@
 //! What every tab starts from: the data, and the model fitted to it.
 
 use super::ledger::Ledger;
-use crate::data::{Column, Kind, RowId, Table};
-use crate::document::{Change, Document, Edit, Settings, key};
-use crate::estimate::{Prior, Recipe, estimate};
-use crate::formula::{Cause, Expr, Mistake, Rows, parse, quoted};
-use crate::import::Import;
-use crate::model::{Effort, Errors, Estimator, Inference, Model};
+use super::{Problem, Subject};
+use crate::document::{Change, Settings, key};
+use crate::model::{Errors, Inference, Model};
 use crate::numeric::{display, sample};
 use crate::plot::{Axis, Ink, Mark, Plot, Points, Stroke};
-use crate::view::{Action, Block, Cell};
-use serde::{Deserialize, Serialize};
-use std::ops::Range;
-
-/// What stops a model, a filter or a test from working.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Problem {
-    pub message: String,
-    /// What was typed, and the bytes at fault.
-    pub place: Option<(String, Range<usize>)>,
-    pub fix: Option<Action>,
-}
-
-impl Problem {
-    /// `change` puts mended text back where it was typed.
-    pub fn in_text(mistake: Mistake, text: &str, change: impl Fn(String) -> Change) -> Self {
-        let Mistake { message, span, fix } = mistake;
-        let found = !span.is_empty() && text.get(span.clone()).is_some();
-        let fix = fix.filter(|_| found).map(|fix| {
-            let mended = format!("{}{fix}{}", &text[..span.start], &text[span.end..]);
-            Action::new(format!("Use {}", display::shortened(fix.trim(), 40)), [change(mended)])
-        });
-        Self { message, place: found.then(|| (text.into(), span)), fix }
-    }
-}
-
-impl From<String> for Problem {
-    fn from(message: String) -> Self {
-        Self { message, ..Self::default() }
-    }
-}
-
-impl From<Problem> for Block {
-    fn from(problem: Problem) -> Self {
-        Self::Alert(problem.message, Vec::from_iter(problem.fix))
-    }
-}
-
-/// The data as edited, with the document that describes it.
-#[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    pub document: &'a Document,
-    pub import: &'a Import,
-    pub table: &'a Table,
-    pub selected: &'a [RowId],
-}
-
-impl<'a> Subject<'a> {
-    pub fn settings(self) -> &'a Settings {
-        &self.document.settings
-    }
-
-    /// What the names of exported files start with.
-    pub fn file_stem(self) -> String {
-        let title = self.document.example().map_or_else(|| super::sidebar::title(self), |example| example.id.clone());
-        let stem = title.rsplit_once('.').map_or(&title[..], |(stem, _)| stem);
-        stem.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "-")
-    }
-
-    /// What the rows are, such as "workers".
-    pub fn noun(self) -> &'a str {
-        self.document.example().map_or("rows", |example| &example.rows)
-    }
-
-    pub fn filtered(self) -> Result<Rows, Problem> {
-        let filter = self.settings().get(key::FILTER);
-        Rows::filtered(self.table, filter).map_err(|mistake| {
-            let problem = Problem::in_text(mistake, filter, |text| Change::set(key::FILTER, text));
-            Problem { message: format!("In the filter: {}", problem.message), ..problem }
-        })
-    }
-
-    /// The rows that a model may use.
-    pub fn rows(self) -> Result<Rows, Problem> {
-        let mut rows = self.filtered()?.excluding(self.table, &self.document.excluded);
-        if let Ok(Errors::Clustered(name)) = self.settings().errors() {
-            let column = self
-                .table
-                .column(&name)
-                .ok_or_else(|| format!("To cluster by: {}", self.table.no_such_column(&name)))?;
-            rows.require(|| Cause::Missing(name.clone()), &column.values);
-        }
-        Ok(rows)
-    }
-
-    /// A filter that leaves only rows which all these models use.
-    pub fn filter_like(self, models: &[&Model]) -> String {
-        let typed = self.settings().get(key::FILTER).trim();
-        let mut conditions = Vec::from_iter((!typed.is_empty()).then(|| format!("({typed})")));
-        for design in models.iter().map(|model| &model.design) {
-            for dropped in &design.dropped {
-                conditions.extend(
-                    match &dropped.cause {
-                        Cause::Missing(name) => Some(format!("!is.na({})", quoted(name))),
-                        Cause::Weightless(name) => Some(format!("{} > 0", quoted(name))),
-                        // Nought times an infinite value is missing.
-                        Cause::Undefined(text) | Cause::NoEarlierRow(text) => parse(text).ok().map(|expr| {
-                            let expr = if let Some(("poly", inner)) = expr.as_call() { inner } else { &expr };
-                            format!("!is.na(0 * as.numeric({expr}))")
-                        }),
-                        Cause::Filter | Cause::Excluded => None,
-                    }
-                    .filter(|condition| !conditions.contains(condition)),
-                );
-            }
-        }
-        conditions.join(" & ")
-    }
-
-    pub fn recipe(self) -> Result<Recipe<'a>, Problem> {
-        let (settings, estimator) = (self.settings(), self.document.estimator()?);
-        let mut recipe = Recipe {
-            estimator,
-            weights: settings.get(key::WEIGHTS),
-            freq: settings.get(key::FREQ),
-            start: settings.get(key::START),
-            ..Recipe::default()
-        };
-        match estimator {
-            Estimator::Quantile(_) => {
-                (recipe.seed, recipe.draws) =
-                    (settings.seed()?, settings.whole(key::DRAWS, "The number of resamples", 1000, 20..=100_000)?)
-            }
-            Estimator::Prais => recipe.periods = self.periods()?,
-            Estimator::Bayesian => {
-                for name in settings
-                    .iter()
-                    .filter_map(|(key, _)| key.strip_prefix(key::PRIOR_MEAN).or(key.strip_prefix(key::PRIOR_SD)))
-                {
-                    let read = |prefix: &str| {
-                        settings
-                            .number(&format!("{prefix}{name}"), &format!("The prior of {name}"), f64::NAN)
-                            .map(crate::numeric::finite)
-                    };
-                    recipe.priors.push(Prior {
-                        name: name.into(),
-                        mean: read(key::PRIOR_MEAN)?,
-                        sd: read(key::PRIOR_SD)?,
-                    });
-                }
-            }
-            _ => {}
-        }
-        Ok(recipe)
-    }
-
-    /// Each row's place in time among those that pass the filter, so that a row left out is a gap.
-    fn periods(self) -> Result<Option<Vec<u32>>, Problem> {
-        let (Some(time), rows) = (self.document.time(), self.filtered()?.used) else { return Ok(None) };
-        let times: Vec<f64> = self
-            .table
-            .column(time)
-            .map_or_else(|| rows.iter().map(|&row| row.into()).collect(), |column| column.values.at(&rows));
-        let (order, id) = (sample::order(times.iter().copied()), |at: usize| self.table.ids[rows[at] as usize]);
-        if let Some(at) = times.iter().position(|time| time.is_nan()) {
-            return Err(format!("Row {} has no {time}, so its place in time is unknown. Filter it out.", id(at)).into());
-        }
-        // Rows that share a time and stand together, as a year's quarters do, keep their order.
-        if let Some(&[a, b]) = order.windows(2).find(|pair| times[pair[0]] == times[pair[1]] && pair[1] != pair[0] + 1)
-        {
-            let (a, b) = (id(a), id(b));
-            return Err(
-                format!("Rows {a} and {b} have the same {time}, and a series has one row for each time.").into()
-            );
-        }
-        let mut periods = vec![0; self.table.rows()];
-        order.into_iter().zip(0..).for_each(|(at, period)| periods[rows[at] as usize] = period);
-        Ok(Some(periods))
-    }
-
-    /// By the document's estimator.
-    pub async fn fit(self, formula: &str, effort: Effort) -> Result<Model, Problem> {
-        if self.document.is_ordinary() {
-            return self.least_squares(formula, effort).await;
-        }
-        let model = estimate(formula, self.table, self.rows()?, &self.recipe()?, effort).await;
-        model.map_err(|mistake| Problem::in_text(mistake, formula, Change::Model))
-    }
-
-    pub async fn least_squares(self, formula: &str, effort: Effort) -> Result<Model, Problem> {
-        Model::new(formula, self.table, self.rows()?, effort)
-            .await
-            .map_err(|mistake| Problem::in_text(mistake, formula, Change::Model))
-    }
-
-    /// A lag shifts rows, so in rows that are out of time order it would not be the time before.
-    fn suits_lags(self, model: &Model) -> Result<(), Problem> {
-        let (table, formula) = (self.table, &model.design.formula);
-        let shifts = |expr: &Expr| !expr.find(&|part| matches!(part.as_call(), Some(("lag" | "diff", _)))).is_empty();
-        let is_shifted = |name: &str| {
-            table.column(name).and_then(|column| parse(column.formula.as_ref()?).ok()).is_some_and(|expr| shifts(&expr))
-        };
-        if !formula
-            .variables()
-            .into_iter()
-            .chain([&formula.response])
-            .any(|expr| shifts(expr) || expr.names().into_iter().any(is_shifted))
-        {
-            return Ok(());
-        }
-        let runs_backwards = |column: &&Column| column.kind == Kind::Date && column.values.iter().rev().is_sorted();
-        let clock =
-            self.document.time().map_or_else(|| table.columns.iter().find(runs_backwards), |name| table.column(name));
-        let Some(clock) = clock.filter(|clock| !clock.values.iter().filter(|time| !time.is_nan()).is_sorted()) else {
-            return Ok(());
-        };
-        let (order, excluded) = (sample::order(clock.values.iter().copied()), &self.document.excluded);
-        let renumbered =
-            (1..).zip(order).filter(|(_, was)| excluded.contains(&table.ids[*was])).map(|(id, _)| id).collect();
-        let changes = [
-            Change::Exclude(excluded.clone(), false),
-            Change::Edit(Edit::Arrange(clock.name.clone())),
-            Change::Exclude(renumbered, true),
-        ];
-        let message = format!(
-            "A lag or difference takes the row above, but the rows are not in order of {}. Sort them, or set the time order to the order of the rows.",
-            clock.name
-        );
-        Err(Problem { message, place: None, fix: Some(Action::new(format!("Sort by {}", clock.name), changes)) })
-    }
-
-    /// The example's choice, or else a column of labels that are all different.
-    pub fn naming_column(self) -> Option<&'a Column> {
-        match self.document.example() {
-            Some(example) => self.table.column(example.row_name.as_ref()?),
-            None => self.table.columns.iter().find(|column| {
-                column.levels().is_some_and(|levels| levels.len() + 3 > self.table.rows() && levels.len() > 3)
-            }),
-        }
-    }
-
-    /// A row's own name, or else its number.
-    pub fn row_name(self, position: usize) -> String {
-        let name =
-            self.naming_column().map(|column| column.text(column.values[position])).filter(|name| !name.is_empty());
-        name.map_or_else(|| format!("Row {}", self.table.ids[position]), |name| display::shortened(&name, 24))
-    }
-
-    pub fn row_heading(self, position: usize) -> Cell {
-        let id = self.table.ids[position];
-        if self.naming_column().is_some() { format!("{id} · {}", self.row_name(position)) } else { id.to_string() }
-            .into()
-    }
-}
+use crate::view::Action;
 
 pub struct Scene<'a> {
     pub subject: Subject<'a>,
@@ -268,7 +22,7 @@ impl<'a> Scene<'a> {
         subject.suits_lags(model)?;
         let time_order = match subject.document.time().map(|name| (name, subject.table.column(name))) {
             Some((key::ROW_ORDER, _)) => Some((0..model.fit.n).collect()),
-            Some((_, Some(column))) => Some(sample::order(column.values.at(model.rows()))),
+            Some((_, Some(column))) => Some(sample::order(subject.times(column, model.rows())?)),
             Some((name, None)) if name == subject.settings().get(key::TIME) => {
                 Err(format!("For the time order: {}", subject.table.no_such_column(name)))?
             }
@@ -313,7 +67,7 @@ impl<'a> Scene<'a> {
     /// What to say beside an F test that rests on other than classical standard errors.
     pub fn wald_remark(&self) -> Option<String> {
         (self.inference.errors != Errors::Classical)
-            .then(|| format!("F is a Wald test with these standard errors: {}.", self.inference.errors.label()))
+            .then(|| format!("This is a Wald test with these standard errors: {}.", self.inference.errors.label()))
     }
 
     /// The coefficient chosen under `key` among those with an estimate; by default the first slope.

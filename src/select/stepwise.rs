@@ -1,7 +1,7 @@
 //! One term in or out at a time.
 
 use super::pool::{Pool, Remainder, Subset};
-use crate::estimate::Comparison;
+use crate::model::Comparison;
 use crate::numeric::{Applies, because};
 
 /// The usual rule of thumb.

@@ -56,6 +56,7 @@ fn contents(settings: &Settings, files: &[Stored]) -> Block {
     own.extend(
         [
             ("edits=", "the cells that you typed or moved"),
+            ("cases=", "the cases that you typed for prediction"),
             ("note.", "your notes for the report"),
             ("lessons/own", "your lesson file"),
         ]
@@ -112,11 +113,7 @@ pub fn blocks(settings: &Settings, files: Result<Vec<Stored>, String>) -> Vec<Bl
                 Block::Controls(vec![Control::Copy("Copy the link".into(), link.clone())]),
             ];
             left.extend(site.starts_with("file:").then(|| Block::Aside("The app is running from a file, so the link works only on this computer. Save one file for others.".into())));
-            let embed = Block::Fold(
-                "For a course page".into(),
-                "embed".into(),
-                settings.is_open("embed").then(|| embedding(settings, &files)),
-            );
+            let embed = Block::folded(settings, "embed", "For a course page", || embedding(settings, &files));
             vec![Block::Columns(vec![left, vec![code(&link)]]), embed]
         }
         Err(message) => vec![Block::neutral(format!("{message} Save it as a file instead."))],

@@ -40,7 +40,7 @@ pub fn blocks(settings: &Settings) -> Vec<Block> {
         slides.first().iter().for_each(|first| own.set(desk::VIEW, first.link));
         let open = Bundle::new(&own, Vec::new()).changes().into_iter().filter(|change| !matches!(change, Change::Set(key, _) | Change::Clear(key) if key.starts_with(crate::document::key::KEPT)));
         let text = format!(
-            "{} {} · {}",
+            "{} · {} · {}",
             strong(shortened(&title, 50)),
             shortened(&detail, 60),
             ago(time(settings) - time(&own))

@@ -15,9 +15,13 @@ pub fn blocks(settings: &Settings) -> Vec<Block> {
     let known: Vec<&str> =
         settings.iter().filter_map(|(key, _)| key.strip_prefix(SCENE)?.strip_suffix(".link")).collect();
     let new = (1 + known.iter().filter_map(|id| id.parse::<u32>().ok()).max().unwrap_or(0)).to_string();
+    let title = match crate::document::Link::parse(view).settings().tab() {
+        crate::document::Tab::Fit => settings.get(desk::TITLE).into(),
+        tab => format!("{}: {}", settings.get(desk::TITLE), tab.title()),
+    };
     let add = [
         Change::set(&key(&new, "link"), view),
-        Change::set(&key(&new, "title"), settings.get(desk::TITLE)),
+        Change::set(&key(&new, "title"), title),
         order(&[&ids[..], &[&new]].concat()),
     ];
     let removed = settings.get("removed");

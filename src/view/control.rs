@@ -111,6 +111,10 @@ impl Target {
 }
 
 impl Control {
+    pub fn list(label: &str, options: Vec<Action>, chosen: usize) -> Self {
+        Self::Choice(Choice { label: label.into(), options, chosen, spread: false })
+    }
+
     /// A list that sets `key` to one of (value, label) pairs.
     pub fn select<V: AsRef<str>, L: AsRef<str>>(
         label: &str,
@@ -123,7 +127,7 @@ impl Control {
             at = if value.as_ref() == chosen { actions.len() } else { at };
             actions.push(Action::new(label.as_ref(), [Change::set(key, value.as_ref())]));
         }
-        Self::Choice(Choice { label: label.into(), options: actions, chosen: at, spread: false })
+        Self::list(label, actions, at)
     }
 
     pub fn names<'a>(label: &str, key: &str, chosen: &str, names: impl IntoIterator<Item = &'a str>) -> Self {

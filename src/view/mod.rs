@@ -4,12 +4,14 @@ mod control;
 mod export;
 mod figure;
 mod grid;
+mod sheet;
 mod text;
 
 pub use control::{Action, Choice, Control, Field, Input, Target};
 pub use export::{Export, Language, TableFormat};
 pub use figure::{Figure, Of, What, Within};
-pub use grid::{Cell, Grid, Row, Sheet, SheetColumn};
+pub use grid::{Cell, Grid, Row};
+pub use sheet::{Sheet, SheetColumn};
 pub use text::{Math, Token, escaped, runs, strong};
 
 use crate::document::{Settings, key};
@@ -132,6 +134,16 @@ impl Block {
         Self::Fold(title.into(), id.into(), if settings.is_open(id) { Some(content.await) } else { None })
     }
 
+    /// The same, for content that needs no pauses.
+    pub fn folded(
+        settings: &Settings,
+        id: &str,
+        title: impl Into<String>,
+        content: impl FnOnce() -> Vec<Self>,
+    ) -> Self {
+        Self::Fold(title.into(), id.into(), settings.is_open(id).then(content))
+    }
+
     pub fn plot(plot: Plot) -> Self {
         Self::Plot(plot, Height::Usual)
     }
@@ -150,7 +162,7 @@ impl Block {
 
     /// The rows of a long table that are in view, and the buttons that turn its pages.
     pub fn pages(settings: &Settings, rows: usize, per_page: usize) -> (std::ops::Range<usize>, Option<Self>) {
-        let per_page = if settings.get(key::PAGE) == Self::WHOLE { 1000 } else { per_page };
+        let per_page = if settings.is_on_paper() { 1000 } else { per_page };
         let last = rows.saturating_sub(1) / per_page;
         let page = settings.get(key::PAGE).parse().unwrap_or(0).min(last);
         let range = page * per_page..rows.min((page + 1) * per_page);
@@ -165,9 +177,6 @@ impl Block {
         ];
         (range, (last > 0).then_some(Self::Controls(controls)))
     }
-
-    /// The page that holds as much of a table as a report can.
-    pub const WHOLE: &str = "whole";
 
     /// The same block, with its numbers those of another model.
     pub fn within(mut self, step: &Within) -> Self {

@@ -2,7 +2,9 @@
 
 pub mod laws;
 mod notation;
+pub mod pictures;
 mod term;
+pub mod wording;
 
 pub use notation::Notation;
 pub use term::{Term, known, sum};

@@ -37,7 +37,7 @@ pub fn sum(count: usize, part: impl Fn(usize) -> Term) -> Term {
 
 pub(super) fn shown(value: f64) -> String {
     // A number that someone typed keeps its digits, and 1 − R² needs enough to be followed.
-    let is_typed = format!("{value:.9e}").parse() == Ok(value);
+    let is_typed = display::rounded(value, 10) == value;
     display::trimmed(
         value,
         if is_typed {

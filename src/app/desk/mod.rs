@@ -41,6 +41,17 @@ fn go_to(link: &str) {
     }
 }
 
+/// The card that the reader has scrolled down to; empty at the top of a page.
+fn card_in_view() -> String {
+    let middle =
+        |size: Result<wasm_bindgen::JsValue, _>| size.ok().and_then(|size| size.as_f64()).unwrap_or(0.0) as f32 / 2.0;
+    let element = document().element_from_point(middle(window().inner_width()), middle(window().inner_height()));
+    let card = element
+        .filter(|_| window().scroll_y().is_ok_and(|y| y > 300.0))
+        .and_then(|own| own.closest("[data-card]").ok()?);
+    card.and_then(|card| card.get_attribute("data-card")).unwrap_or_default()
+}
+
 impl Desk {
     pub fn new(analyze: Session, guest: Session, look: Look) -> Self {
         let (own, route) = (analyze.beside(Ask::Other), RwSignal::new(Route::Start));
@@ -94,7 +105,7 @@ impl Desk {
     pub fn show(self, part: &'static str) {
         let here = window().location();
         let view = if matches!(self.route.get(), Route::Analyze | Route::Page) {
-            self.in_view().link()
+            self.in_view().link(card_in_view())
         } else {
             format!("#/{}", Link::parse(&here.hash().unwrap_or_default()).path)
         };

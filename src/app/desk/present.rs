@@ -102,9 +102,11 @@ pub fn bar(desk: Desk) -> AnyView {
         scene.into_iter().chain(step).collect::<Vec<_>>().join(" · ")
     };
     let one_step = move || {
+        // Prose that follows a live view is about it, so the view stays, below the prose.
+        let (cards, step) = ("[data-presenting] [data-path^=\"lessons/\"] > .cards > .card", desk.shown_step() + 1);
         format!(
-            "[data-presenting] [data-path^=\"lessons/\"] > .cards > .card:not(:nth-of-type({})) {{ display: none; }}",
-            desk.shown_step() + 1
+            "{cards}:not(:nth-of-type({step}), [data-card^=live]:has(+ [data-card^=prose]:nth-of-type({step}))) {{ display: none; }}
+            {cards}:nth-of-type({step}) {{ order: -1; }}"
         )
     };
     view! {

@@ -7,6 +7,9 @@ use leastwise::document::{Change, Source, Tab, key};
 use leastwise::screen::Problem;
 use leptos::prelude::*;
 
+/// The height of the bar at the top, in pixels, and a little more.
+const HEADER: f64 = 64.0;
+
 fn formula_box(session: Session) -> AnyView {
     view! {
         <input class="formula" type="text" aria-label="Model formula" placeholder="y ~ x" spellcheck="false" autocomplete="off" autocapitalize="off"
@@ -40,11 +43,26 @@ fn tabs(session: Session) -> AnyView {
 fn workspace(session: Session) -> AnyView {
     Effect::new(move || set_title(&session.page.read().title));
     let trouble = Memo::new(move |_| session.page.read().problem.clone());
+    // Another tab or other data starts at its top, unless a card is to be shown.
+    let (node, view) = (
+        NodeRef::<leptos::html::Div>::new(),
+        Memo::new(move |_| {
+            session.page.with(|page| (page.document.source.clone(), page.document.settings.tab() as u8))
+        }),
+    );
+    Effect::new(move || {
+        view.track();
+        let is_free = session.page.read_untracked().document.settings.get(key::FOCUS).is_empty();
+        let work = node.get_untracked().filter(|_| is_free && window().scroll_y().is_ok_and(|y| y > 0.0));
+        if let Some(top) = work.map(|work| work.get_bounding_client_rect().top()).filter(|&top| top < 0.0) {
+            window().scroll_by_with_x_and_y(0.0, top - HEADER);
+        }
+    });
     let is_leaving = move || session.document.read().source != session.page.read().document.source;
     view! {
         <div class="analyze">
             {sidebar::sidebar()}
-            <div class="work" class:stale=move || session.stale.get() class:leaving=is_leaving>
+            <div class="work" node_ref=node class:stale=move || session.stale.get() class:leaving=is_leaving>
                 <div class="model">{formula_box(session)} {tabs(session)}</div>
                 <div class="problem">{move || trouble.get().map(problem)}</div>
                 {cards()}

@@ -28,9 +28,7 @@ fn choices(session: Session, variable: &Variable, formula: Option<&Formula>) -> 
     let group = |(title, items): (&'static str, Vec<_>)| {
         view! { <div role="group" aria-label=title><h3>{title}</h3> {items.into_iter().map(choice).collect_view()}</div> }
     };
-    let groups = formula
-        .map(|formula| variable.menu(formula, session.page.read().document.settings.get(key::INTEREST)))
-        .unwrap_or_default();
+    let groups = formula.map(|formula| variable.menu(formula, &session.page.read().document)).unwrap_or_default();
     view! { <div class="choices"><p class="aside">{variable.detail.clone()}</p> {groups.into_iter().map(group).collect_view()}</div> }.into_any()
 }
 

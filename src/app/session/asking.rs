@@ -92,7 +92,12 @@ impl Session {
             let is_reading = running.source != self.page.read_untracked().document.source;
             let is_sliding = work.gesture.as_deref().is_some_and(|gesture| gesture != super::OPENING)
                 && request.ask == Ask::Other
-                && self.progress.read_untracked().as_ref().and_then(|(_, share)| *share).is_none_or(|share| share > 0.1);
+                && self
+                    .progress
+                    .read_untracked()
+                    .as_ref()
+                    .and_then(|(_, share)| *share)
+                    .is_none_or(|share| share > 0.1);
             if running.source == request.document.source
                 && (is_reading || is_sliding || running.edits != request.document.edits)
             {

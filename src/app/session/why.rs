@@ -25,10 +25,10 @@ impl Session {
         self.ask_why();
     }
 
-    /// The address of the view, with its explanation if one is open.
-    pub fn link(self) -> String {
+    /// The address of the view, with its explanation if one is open, and the card to scroll to.
+    pub fn link(self, card: String) -> String {
         let why = Change::set(key::WHY, &self.work.read_value().explained);
-        self.page.read().document.with([why]).link()
+        self.page.read().document.with([why, Change::set(key::FOCUS, card)]).link()
     }
 
     pub(super) fn ask_why(self) {

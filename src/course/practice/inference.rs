@@ -90,7 +90,7 @@ pub fn test(source: &mut Source) -> Option<Problem> {
         asks,
         hint,
         steps: vec![t, df, critical],
-        conclusion: laws::decision(p, alpha),
+        conclusion: crate::working::wording::decision(p, alpha),
     })
 }
 
@@ -146,7 +146,7 @@ pub fn restriction(source: &mut Source) -> Option<Problem> {
         shown(bound)
     );
     let hint = "F is the rise in the residual sum of squares for each restriction, over the unrestricted model’s residual mean square.".into();
-    let conclusion = laws::decision(Distribution::F(q, df.value).above(f.value), 0.05);
+    let conclusion = crate::working::wording::decision(Distribution::F(q, df.value).above(f.value), 0.05);
     Some(Problem { prompt: vec![Block::Text(text)], asks, hint, steps: vec![df, f, critical], conclusion })
 }
 

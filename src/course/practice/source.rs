@@ -29,7 +29,7 @@ pub struct Source<'a> {
 
 /// A value as a problem prints it. Its solution uses that, as the student must.
 pub fn printed(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+    crate::numeric::display::rounded(value, digits)
 }
 
 pub fn shown(value: f64) -> String {

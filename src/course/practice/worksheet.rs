@@ -36,11 +36,7 @@ pub fn card(settings: &Settings) -> Card {
     Card::new(
         "worksheet",
         "",
-        vec![Block::Fold(
-            "For instructors: a worksheet in many versions".into(),
-            "worksheet".into(),
-            settings.is_open("worksheet").then(content),
-        )],
+        vec![Block::folded(settings, "worksheet", "For instructors: a worksheet in many versions", content)],
     )
     .wide()
 }

@@ -152,7 +152,9 @@ impl Dialect for Python<'_> {
             }
             "is.na" => format!("({}).isna().astype(\"boolean\")", self.write(call.x)),
             "lag" => format!("({}).shift({})", self.write(call.x), self.constant(call.second, 1.0)),
-            "year" | "month" => format!("finite(pd.to_datetime(({x}).astype(float), unit=\"D\").dt.{})", call.function),
+            "year" | "quarter" | "month" => {
+                format!("finite(pd.to_datetime(({x}).astype(float), unit=\"D\").dt.{})", call.function)
+            }
             function => format!("finite(np.{}({x}))", function.replace("ceiling", "ceil")),
         }
     }

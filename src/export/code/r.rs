@@ -158,6 +158,7 @@ impl Dialect for R<'_> {
                 format!("(round(({x}) * {scale}) / {scale})")
             }
             "lag" => format!("shift({x}, {})", self.constant(call.second, 1.0)),
+            "quarter" => format!("ceiling(date_part({x}, \"%m\") / 3)"),
             "year" | "month" => format!("date_part({x}, \"{}\")", if call.function == "year" { "%Y" } else { "%m" }),
             "poly" if self.constant(call.third, 0.0) != 0.0 => {
                 format!("poly({x}, {}, raw = TRUE)", self.constant(call.second, 1.0))
@@ -214,12 +215,7 @@ fn preparation(r: &R) -> Vec<String> {
 
 pub fn script(analysis: &Analysis) -> Vec<String> {
     let (r, formula, level) = (R(analysis), &analysis.formula, plain(analysis.level));
-    let side = |formula: &Formula| {
-        let terms =
-            formula.terms.iter().map(|term| term.iter().map(|expr| r.variable(expr)).collect::<Vec<_>>().join(":"));
-        let start = if formula.intercept { formula.terms.is_empty().then_some("1") } else { Some("0") };
-        start.map(String::from).into_iter().chain(terms).collect::<Vec<_>>().join(" + ")
-    };
+    let side = |formula: &Formula| formula.right_side_with(&|expr| r.variable(expr));
     let instruments = formula.instruments.as_ref().map(|listed| format!(" | {}", side(listed))).unwrap_or_default();
     let model = format!("{} ~ {}{instruments}", r.variable(&formula.response), side(formula));
     let mut conditions = Vec::from_iter(analysis.filter.iter().map(|filter| format!("({}) != 0", r.write(filter))));
@@ -236,6 +232,7 @@ pub fn script(analysis: &Analysis) -> Vec<String> {
             .variables()
             .into_iter()
             .chain([&formula.response])
+            .chain(formula.instruments.iter().flat_map(|listed| listed.variables()))
             .filter(is_undefined)
             .map(|expr| format!("is.finite({})", r.write(expr))),
     );

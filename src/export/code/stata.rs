@@ -210,7 +210,7 @@ impl Dialect for Stata<'_> {
             "ifelse" => format!("cond({}, {}, {}, .)", x(), other(call.second), other(call.third)),
             "is.na" => format!("missing({})", x()),
             "lag" => format!("{}[_n - ({})]", self.as_column(call.x), self.constant(call.second, 1.0)),
-            "year" | "month" => format!("{}(floor({}) + 3653)", call.function, x()),
+            "year" | "quarter" | "month" => format!("{}(floor({}) + 3653)", call.function, x()),
             function => format!("{}({})", function.replace("ceiling", "ceil"), x()),
         }
     }

@@ -51,7 +51,7 @@ pub fn blocks(scene: &Scene) -> Vec<Block> {
     blocks.push(Block::Stats(vec![
         Stat::new("Condition number", optional(diagnose::condition_number(model)), hint).why(What::Condition),
     ]));
-    blocks.push(Block::Aside("Rules of thumb: a VIF above 10, or a condition number above 30, is high.".into()));
+    blocks.push(Block::Aside("Rules of thumb: a VIF above 10, or a condition number above 30, is high. The condition number is also high when a predictor is merely far from 0, which does no harm.".into()));
 
     let shown = &slopes[..slopes.len().min(MOST_CORRELATED)];
     let row = |(i, &j): (usize, &usize)| {

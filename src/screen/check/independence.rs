@@ -195,3 +195,19 @@ pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
     ));
     blocks
 }
+
+/// Offers a column of dates, all different and in order, as the time order that nobody has yet declared.
+pub fn dated(subject: crate::screen::Subject) -> Option<Block> {
+    let is_clock = |column: &&crate::data::Column| {
+        column.kind == crate::data::Kind::Date
+            && (column.values.is_sorted_by(|a, b| a < b) || column.values.is_sorted_by(|a, b| a > b))
+    };
+    let is_undeclared = subject.settings().get(key::TIME).is_empty() && subject.document.time().is_none();
+    let name = &subject.table.columns.iter().filter(|_| is_undeclared).find(is_clock)?.name;
+    let actions = [("Yes, in this order", &name[..]), ("No", key::NO_ORDER)]
+        .map(|(label, value)| crate::view::Action::new(label, [crate::document::Change::set(key::TIME, value)]));
+    let text = format!(
+        "The rows run in order of {name}. Are they a time series? If so, their errors can be checked for correlation over time."
+    );
+    Some(Block::Notice(crate::view::Tone::Neutral, text, actions.into()))
+}

@@ -41,8 +41,11 @@ fn leverage_plot(scene: &Scene, named: &[usize]) -> Plot {
         let contour = |sign: f64| {
             along.iter().map(|&h| (h, sign * (distance * model.fit.rank() as f64 * (1.0 - h) / h).sqrt())).collect()
         };
-        plot.marks.extend([1.0, -1.0].map(|sign| Mark::Line(contour(sign), Ink::Model, stroke)));
-        plot.legend.push((format!("Cook’s distance {distance}"), Ink::Model, Some(stroke)));
+        let contours: [Vec<_>; 2] = [1.0, -1.0].map(contour);
+        if contours.iter().flatten().any(|point| (plot.y.range.0..plot.y.range.1).contains(&point.1)) {
+            plot.marks.extend(contours.map(|contour| Mark::Line(contour, Ink::Model, stroke)));
+            plot = plot.keyed(&format!("Cook’s distance {distance}"), Ink::Model, stroke);
+        }
     }
     plot.marks.extend(
         named.iter().map(|&i| Mark::Label((x[i], y[i]), scene.subject.row_name(model.rows()[i] as usize), Ink::Strong)),
@@ -192,7 +195,9 @@ pub fn row_table(scene: &Scene) -> Card {
             .map(|&j| heading(&model.symbol(j), &format!("Δ {}", display::shortened(model.label(j), 14)), beta)),
     );
 
-    let ((range, pages), beta_limit) = (Block::pages(settings, n, 12), 2.0 / (n as f64).sqrt());
+    // On paper the first rows are enough, since they are the ones that stand out.
+    let paged = if settings.is_on_paper() { &Default::default() } else { settings };
+    let ((range, pages), beta_limit) = (Block::pages(paged, n, 12), 2.0 / (n as f64).sqrt());
     let cell =
         |value: Option<f64>, limit: f64| Cell::number(value).flag(value.is_some_and(|value| value.abs() > limit));
     let row = |&i: &usize| {
@@ -209,8 +214,9 @@ pub fn row_table(scene: &Scene) -> Card {
     };
     let [leverage, cooks, dffits] = [3, 5, 6].map(|at| brief(measures[at].4));
     let rules = format!(
-        "Click a heading to sort by size. Δ columns are DFBETAS. Bold marks values past a rule of thumb: a scaled residual of 2, leverage 2p/n = {leverage}, \
+        "{}Δ columns are DFBETAS. Bold marks values past a rule of thumb: a scaled residual of 2, leverage 2p/n = {leverage}, \
          Cook’s 4/n = {cooks} (some books use 1), DFFITS 2√(p/n) = {dffits}, DFBETAS 2/√n = {}. Some rows pass them in any data.",
+        settings.hint("Click a heading to sort by size. "),
         brief(beta_limit)
     );
     let blocks =

@@ -8,7 +8,7 @@ mod normality;
 mod remedy;
 mod variance;
 
-pub use independence::{number_line, watson_tail};
+pub use independence::{dated, number_line, watson_tail};
 pub use variance::variance_form;
 
 use super::Scene;
@@ -123,7 +123,7 @@ fn working(scene: &Scene, of: Of, name: &str, auxiliary: &Applies<Auxiliary>) ->
             Block::Stats(stats),
         ]
     };
-    Some(Block::Fold(format!("The regression behind {name}"), id.clone(), scene.settings().is_open(&id).then(content)))
+    Some(Block::folded(scene.settings(), &id, format!("The regression behind {name}"), content))
 }
 
 fn with_smoother(mut plot: Plot, x: &[f64], y: &[f64]) -> Plot {

@@ -10,7 +10,7 @@ use crate::view::{Action, Block, Card, Math, Within, strong};
 
 const CARD: &str = "remedy";
 
-/// The setting [`key::BEFORE`] holds the topic and, after a colon, the earlier formula if that is what changed.
+/// The setting [`key::BEFORE`] holds the topic and, after a colon, the earlier formula or standard errors.
 fn remembering(label: String, change: Change, before: String) -> Action {
     Action::new(label, [change, Change::set(key::BEFORE, before), Change::set(key::FOCUS, CARD)])
 }
@@ -24,8 +24,8 @@ pub fn new_model(scene: &Scene, topic: Topic, label: String, formula: &Formula) 
 }
 
 pub fn new_errors(scene: &Scene, topic: Topic, label: impl Into<String>, errors: &Errors) -> Option<Action> {
-    (scene.inference.errors != *errors)
-        .then(|| remembering(label.into(), Change::set(key::ERRORS, errors), topic.id().into()))
+    let before = format!("{}:{}", topic.id(), scene.inference.errors);
+    (scene.inference.errors != *errors).then(|| remembering(label.into(), Change::set(key::ERRORS, errors), before))
 }
 
 /// Only for a column that enters as it is and is positive in every row used, so that no row is lost.
@@ -67,7 +67,7 @@ pub async fn before_and_after(scene: &Scene<'_>) -> Option<Card> {
     let topic = [Topic::Linearity, Topic::Variance, Topic::Independence, Topic::Normality]
         .into_iter()
         .find(|topic| topic.id() == id)?;
-    let (columns, remark, back) = if formula.is_empty() {
+    let (columns, remark, back) = if let Ok(errors) = Errors::parse(formula) {
         let side = |heading: &str, inference: &Inference| {
             let heading = format!("{heading}: {}", inference.errors.label());
             vec![
@@ -77,13 +77,13 @@ pub async fn before_and_after(scene: &Scene<'_>) -> Option<Card> {
             ]
         };
         let columns = vec![
-            side("Before", &Inference::classical(scene.model, scene.inference.level)),
+            side("Before", &Inference::new(scene.model, &errors, scene.inference.level, scene.time_order.as_deref())),
             side("After", &scene.inference),
         ];
         (
             columns,
             "The estimates and the residuals stay as they were. Only the standard errors change, and what rests on them.",
-            Change::set(key::ERRORS, ""),
+            Change::set(key::ERRORS, if errors == Errors::Classical { "" } else { formula }),
         )
     } else {
         let model = scene.subject.fit(formula, Effort::Full).await.ok()?;

@@ -65,10 +65,8 @@ pub async fn part(scene: &Scene<'_>) -> Part {
             .chars()
             .map(|c| [('Y', y), ('X', x)].iter().find(|own| own.0 == c).map_or(c.into(), |own| quoted(&own.1.name)))
             .collect();
-        let (title, model) = (
-            format!("{name}, {equation}"),
-            Model::new(&formula, table, Rows { used: rows.into(), dropped: Vec::new() }, Effort::Full).await,
-        );
+        let (title, model) =
+            (format!("{name}, {equation}"), Model::new(&formula, table, Rows::only(rows.into()), Effort::Full).await);
         let model = match model {
             Ok(model) if model.fit.n == rows.len() && (model.fit.df() == 0 || !model.fit.redundant.is_empty()) => {
                 Err("too few different values")

@@ -34,7 +34,7 @@ impl Entrant {
             .into_iter()
             .filter(|name| !name.is_empty());
         let options = [
-            (!self.model.is_ordinary()).then(|| format!("{estimator}")),
+            (!self.model.is_ordinary()).then(|| estimator.title().to_string()),
             (errors != Default::default()).then(|| errors.label()),
         ];
         std::iter::once(shortened(self.document.formula(), 120))

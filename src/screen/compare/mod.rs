@@ -10,7 +10,7 @@ mod validate;
 
 use super::{Scene, method};
 use crate::document::key;
-use crate::view::{Block, Card, Control};
+use crate::view::{Block, Card, Control, Width};
 
 const PARTS: [(&str, &str); 5] = [
     ("models", "Pinned models"),
@@ -37,10 +37,8 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
         _ => ("Eight curves, ranked", curves::controls(scene), curves::part(scene).await),
     };
     let (blocks, picture) = part.unwrap_or_else(|message| (vec![Block::alert(message)], Vec::new()));
-    let picture =
-        (!picture.is_empty()).then(|| Card::new("compare-plot", "", picture).sized(crate::view::Width::Minor));
-    [Some(menu), Some(Card::new(id, title, controls).with(blocks).sized(crate::view::Width::Major)), picture]
-        .into_iter()
-        .flatten()
-        .collect()
+    let is_crowded = id == "models" && scene.subject.document.pins().len() > 2;
+    let (main, side) = if is_crowded { (Width::Full, Width::Full) } else { (Width::Major, Width::Minor) };
+    let picture = (!picture.is_empty()).then(|| Card::new("compare-plot", "", picture).sized(side));
+    [Some(menu), Some(Card::new(id, title, controls).with(blocks).sized(main)), picture].into_iter().flatten().collect()
 }

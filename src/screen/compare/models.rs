@@ -103,7 +103,9 @@ fn statistics(scene: &Scene, lineup: &Lineup) -> (Vec<Row>, String) {
                     return method::criterion(scene, &title, &own.model, what == What::Bic);
                 };
                 let value = if what == What::Aic { goodness.aic } else { goodness.bic }?;
-                let Some((_, inverses)) = &scale else { return Some(shown(own, fine(value), what)) };
+                let Some((_, inverses)) = &scale else {
+                    return Some(shown(own, crate::numeric::display::criterion(value), what));
+                };
                 let formula = known(label, value).linked(Figure::from(what).within(own.there([])))
                     - 2.0 * known("Σ log|g′(y)|", log_slope(&own.model, inverses[at], &y));
                 let step = Step::new("Allow for the change of scale", format!("{label}_y"), formula)
@@ -112,7 +114,7 @@ fn statistics(scene: &Scene, lineup: &Lineup) -> (Vec<Row>, String) {
                     &title,
                     "The criterion for y itself, which can be compared across its scales.",
                     step,
-                    fine,
+                    crate::numeric::display::criterion,
                 ))
             });
         let value = |cell: &Cell| crate::import::read_number(&cell.text.replace(',', "").replace('−', "-"));
@@ -121,11 +123,6 @@ fn statistics(scene: &Scene, lineup: &Lineup) -> (Vec<Row>, String) {
         rows.push(own_row);
     }
     (rows, remark)
-}
-
-/// Differences of 2 matter in a criterion, however large it is.
-pub fn fine(criterion: f64) -> String {
-    display::fixed(criterion, 2)
 }
 
 fn plot(scene: &Scene, lineup: &Lineup, scenes: &[Scene]) -> Vec<Block> {
@@ -147,7 +144,7 @@ fn plot(scene: &Scene, lineup: &Lineup, scenes: &[Scene]) -> Vec<Block> {
             ends.extend([low, high]);
         }
     }
-    let y = Axis::labels("", shown.iter().rev().map(|term| display::shortened(term.1, 20)).collect());
+    let y = Axis::labels("", shown.iter().rev().map(|term| display::abridged(term.1, 20)).collect());
     let description = format!(
         "The coefficients of {} in each model, with their intervals.",
         display::listed(shown.iter().map(|term| term.1))
@@ -167,7 +164,8 @@ fn plot(scene: &Scene, lineup: &Lineup, scenes: &[Scene]) -> Vec<Block> {
         "Show",
         key::TERM,
         scene.settings().get(key::TERM),
-        std::iter::once(("", "The first twelve slopes")).chain(slopes.iter().copied()),
+        std::iter::once(("", if slopes.len() > 12 { "The first twelve slopes" } else { "All slopes" }))
+            .chain(slopes.iter().copied()),
     );
     let blocks = vec![
         Block::Controls(vec![choice]),
@@ -210,16 +208,12 @@ pub async fn part(scene: &Scene<'_>) -> Part {
     blocks.push(Grid::journal("Models", head, rows.into_iter().chain(below)).into());
     blocks.push(Block::Aside(format!("Standard errors are in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001. The lowest AIC and BIC are marked. {remark}")));
     blocks.extend(nested::table(scene, entrants, &scenes).await);
-    blocks.extend(entrants.iter().filter_map(|own| {
-        let actions = vec![
-            Action::new("Use", scene.subject.document.recall(own.slot?)),
-            Action::new("Unpin", Document::unpin(own.slot?)),
-        ];
-        Some(Block::Notice(
-            crate::view::Tone::Neutral,
-            format!("{} {}", crate::view::strong(&own.name), own.description()),
-            actions,
-        ))
+    blocks.extend(entrants.iter().filter(|own| own.slot.is_some() || entrants.len() > 1).map(|own| {
+        let actions = |slot| {
+            [Action::new("Use", scene.subject.document.recall(slot)), Action::new("Unpin", Document::unpin(slot))]
+        };
+        let text = format!("{} {}", crate::view::strong(&own.name), own.description());
+        Block::Notice(crate::view::Tone::Neutral, text, own.slot.into_iter().flat_map(actions).collect())
     }));
     Ok((blocks, plot(scene, &lineup, &scenes)))
 }

@@ -2,7 +2,7 @@
 
 use super::lineup::Entrant;
 use crate::document::{Change, key};
-use crate::estimate::Comparison;
+use crate::model::Comparison;
 use crate::model::{Effort, Fit, Model, Test};
 use crate::screen::Scene;
 use crate::view::{Block, Cell, Grid, Of, Row, What};
@@ -34,15 +34,12 @@ async fn test(
         ));
     }
     let columns = [many, few].into_iter().flat_map(|model| model.fit.kept.iter().map(|&j| model.product(j))).collect();
-    let both =
-        Fit::new(&many.design.matrix.with(columns), false, &many.design.response.values.clone().into(), Effort::Quick)
-            .await
-            .ok()?;
+    let both = Fit::new(&many.design.matrix.with(columns), false, &many.design.y(), Effort::Quick).await.ok()?;
     let comparison = Comparison::of(&few.fit, &many.fit);
     let is_plain = many.is_ordinary() && own.inference.errors == Default::default() && both.rank() == many.fit.rank();
     Some((
         comparison.test().ok().filter(|_| is_plain)?,
-        scene.worked_f(title, "the smaller model were enough", comparison),
+        scene.worked_f(&format!("Nested models, {title}"), "the smaller model were enough", comparison),
     ))
 }
 

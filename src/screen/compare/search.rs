@@ -1,7 +1,6 @@
 //! The candidates of a search, and stepwise selection one decision at a time.
 
 use super::Part;
-use super::models::fine;
 use crate::document::{Change, key};
 use crate::formula::{Design, Formula};
 use crate::numeric::display::{self, counted, listed};
@@ -96,11 +95,7 @@ impl Search {
         let locked: Vec<usize> = (0..design.formula.terms.len())
             .filter(|&term| locks(scene).contains(&name(&design.formula, term).as_str()))
             .collect();
-        Ok(Self {
-            pool: Pool::new(&design, &y, &locked).await.map_err(|because| because.0)?,
-            design,
-            is_shuffled: seed > 0,
-        })
+        Ok(Self { pool: Pool::new(&design, &y, &locked).await?, design, is_shuffled: seed > 0 })
     }
 
     pub fn terms(&self, subset: &Subset) -> String {
@@ -132,7 +127,7 @@ impl Search {
             &format!("{label} with {}", self.terms(subset)),
             "A score for comparing models on the same rows: lower is better.",
             step,
-            fine,
+            crate::numeric::display::criterion,
         )
     }
 
@@ -201,7 +196,7 @@ pub async fn part(scene: &Scene<'_>) -> Part {
     let (by, label) =
         (settings.one_of(key::CRITERION, &CRITERIA), if settings.get(key::CRITERION) == "bic" { "BIC" } else { "AIC" });
     let criterion = if by == "p" { Criterion::P } else { Criterion::Penalty(search.penalty(label)) };
-    let path = stepwise(&search.pool, direction, criterion).await.map_err(|because| because.0)?;
+    let path = stepwise(&search.pool, direction, criterion).await?;
     let last = path.len() - 1;
     let at =
         if settings.get(key::STEP) == "end" { last } else { settings.get(key::STEP).parse().unwrap_or(0).min(last) };

@@ -13,11 +13,7 @@ use crate::working::{Step, known};
 pub async fn part(scene: &Scene<'_>) -> Part {
     let search = Search::new(scene).await?;
     let (pool, n) = (&search.pool, search.pool.n as f64);
-    let (best, empty, full) = (
-        best_subsets(pool).await.map_err(|because| because.0)?,
-        pool.subset(&[]),
-        pool.subset(&Vec::from_iter(pool.all())),
-    );
+    let (best, empty, full) = (best_subsets(pool).await?, pool.subset(&[]), pool.subset(&Vec::from_iter(pool.all())));
     let variance = |symbol: &str, own: &Subset| known(symbol, own.squares) / (known("n", n) - own.rank as f64);
     let adjusted = |own: &Subset| {
         Step::new("Compare variances", "R²_adjusted", 1.0 - variance("SSE", own) / variance("SST", &empty))

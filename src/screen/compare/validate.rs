@@ -72,7 +72,7 @@ async fn predictions(
     for (done, held) in rounds.iter().enumerate() {
         pause("Validating", done, rounds.len()).await;
         let kept: Vec<usize> = (0..n).filter(|i| held.binary_search(i).is_err()).collect();
-        let rows = Rows { used: kept.iter().map(|&i| model.rows()[i]).collect(), dropped: Vec::new() };
+        let rows = Rows::only(kept.iter().map(|&i| model.rows()[i]).collect());
         let refit =
             crate::estimate::estimate(own.document.formula(), subject.table, rows, &recipe, Effort::Quick).await;
         let refit = refit.map_err(|mistake| format!("Model {}, without the rows held out: {mistake}", own.name))?;
@@ -102,7 +102,7 @@ fn plot(names: Vec<String>, errors: &[[f64; 2]], unit: &str) -> Plot {
         let points: Vec<_> = errors.iter().enumerate().map(|(at, pair)| (at as f64, pair[side])).collect();
         plot.marks.extend(points.iter().filter(|point| point.1.is_finite()).map(|&point| Mark::Dot(point, ink)));
         plot.marks.push(Mark::Line(points, ink, stroke));
-        plot.legend.push((label.into(), ink, Some(stroke)));
+        plot.legend.push((label.into(), ink, (errors.len() > 1).then_some(stroke)));
     }
     plot
 }

@@ -103,11 +103,7 @@ pub fn card(subject: Subject) -> Option<Card> {
             "Another sheet, separator or row of names starts afresh, without your edits. Undo brings them back.".into(),
         )
     });
-    let fold = Block::Fold(
-        "How the file was read".into(),
-        "reading".into(),
-        subject.settings().is_open("reading").then(content),
-    );
+    let fold = Block::folded(subject.settings(), "reading", "How the file was read", content);
     let sheet = sheet.filter(|_| import.sheets.len() > 1).map(|sheet| Block::Controls(vec![sheet]));
     Some(Card::new("reading", "", sheet.into_iter().chain([fold]).chain(warning).collect()).wide())
 }

@@ -99,7 +99,7 @@ async fn correlation_card(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
         Block::Aside(format!(
             "Each pair uses the rows that have both. Rule of thumb: weak below 0.3, strong above 0.7.{more}"
         )),
-        Block::Fold("Tests".into(), "correlations".into(), settings.is_open("correlations").then(tests)),
+        Block::folded(settings, "correlations", "Tests", tests),
     ];
     Card::new("correlations", "Correlations", blocks).wide()
 }
@@ -133,7 +133,8 @@ async fn scatter_matrix(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
     } else {
         String::new()
     };
-    let about = format!("Each row’s variable against each column’s. Click a plot to fit that regression.{more}");
+    let click = sample.subject.settings().hint(" Click a plot to fit that regression.");
+    let about = format!("Each row’s variable against each column’s.{click}{more}");
     Card::new("matrix", "Scatter-plot matrix", vec![Block::Aside(about), Block::Matrix(columns.len(), cells)])
 }
 

@@ -55,15 +55,18 @@ fn statistics(heading: Cell, column: &Column, rows: &[u32]) -> Row {
     // More digits than usual, so that a year or a price keeps its own.
     let shown = |value: f64| {
         finite(value)
-            .map_or(
-                display::NONE.into(),
-                |value| if is_date { column.brief(value) } else { display::trimmed(value, 6) },
-            )
+            .map_or(display::NONE.into(), |value| {
+                if is_date {
+                    column.brief(value)
+                } else {
+                    display::trimmed(value, if value.abs() < 1000.0 { 4 } else { 6 })
+                }
+            })
             .into()
     };
     let mean = shown(sample::mean(&values));
     let sd = sample::sd(&values).map_or(display::NONE.into(), |sd| {
-        format!("{}{}", display::trimmed(sd, 5), if is_date { " days" } else { "" })
+        format!("{}{}", display::trimmed(sd, if sd < 1000.0 { 4 } else { 5 }), if is_date { " days" } else { "" })
     });
     Row::new(heading, counts.into_iter().chain([mean, sd.into()]).chain([low, first, median, third, high].map(shown)))
 }

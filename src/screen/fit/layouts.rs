@@ -76,7 +76,7 @@ fn excel(scene: &Scene) -> Vec<Block> {
         ("Standard Error", fit.sigma(), What::Sigma),
         ("Observations", Some(fit.n as f64), What::Rows),
     ];
-    let ((range, pages), y) = (Block::pages(scene.settings(), fit.n, 25), &model.design.response);
+    let ((range, pages), y) = (Block::pages(scene.settings(), fit.n, 16), &model.design.response);
     let residual = |i: usize| {
         let (e, figures) =
             (model.residuals[i], [What::Fitted, What::Error, What::ExcelResidual].map(|what| what.at(i)));

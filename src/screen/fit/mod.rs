@@ -24,11 +24,8 @@ pub fn cards(scene: &Scene, earlier: Option<&Scene>) -> Vec<Card> {
         Block::plot(scene.residual_plot(scene.fitted_axis(&fitted), &fitted)),
     ];
     let mut details = tables::anova(scene);
-    details.push(Block::Fold(
-        "Fitted values and residuals".into(),
-        "rows".into(),
-        scene.settings().is_open("rows").then(|| tables::rows(scene, &fitted)),
-    ));
+    details
+        .push(Block::folded(scene.settings(), "rows", "Fitted values and residuals", || tables::rows(scene, &fitted)));
     vec![
         result(scene).sized(Width::Major),
         picture(scene, earlier).with(earlier.map(earlier_notice)).sized(Width::Minor),
@@ -292,5 +289,9 @@ pub async fn findings(scene: &Scene<'_>) -> Vec<Block> {
         Block::Notice(Tone::Caution, format!("{} {}", strong(verdict.headline), verdict.detail), vec![see])
     };
     let found = explain::findings(&scene.inference, scene.time_order.as_deref()).await;
-    super::method::two_values(scene).into_iter().chain(found.into_iter().map(notice)).collect()
+    super::method::two_values(scene)
+        .into_iter()
+        .chain(super::check::dated(scene.subject))
+        .chain(found.into_iter().map(notice))
+        .collect()
 }

@@ -138,9 +138,8 @@ impl<'a> Scatter<'a> {
             "both" => format!("The bands are {level} intervals for the mean (inner) and for one case (outer). "),
             _ => String::new(),
         };
-        let is_on_paper = self.scene.settings().get(key::PAGE) == crate::view::Block::WHOLE;
-        let drag =
-            if self.handle() == Handle::None || is_on_paper { "" } else { "Drag a point, or double-click to add one." };
+        let drag = self.scene.settings().hint("Drag a point, or double-click to add one.");
+        let drag = if self.handle() == Handle::None { "" } else { drag };
         format!("{}{band}{drag}", self.held())
     }
 

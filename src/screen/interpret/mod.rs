@@ -68,6 +68,10 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
             blocks.insert(0, Block::Aside(role));
         }
         plotted += usize::from(is_plotted);
+        let together = is_plotted.then(|| crate::explain::effect(&scene.inference, at, scene.subject.noun()));
+        blocks.extend(
+            together.flatten().map(|text| Block::Text(format!("{} {text}", crate::view::strong("Taken together:")))),
+        );
         blocks.extend(is_plotted.then(|| marginal_blocks(scene, at)).into_iter().flatten());
         let badge = interest
             .map(|_| if is_control { (Tone::Neutral, "Control".into()) } else { (Tone::Calm, "Of interest".into()) });

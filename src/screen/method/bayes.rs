@@ -2,7 +2,7 @@
 
 use crate::document::key;
 use crate::estimate::Beliefs;
-use crate::numeric::display::{self, brief, share};
+use crate::numeric::display::{self, brief};
 use crate::numeric::{Distribution, Tail, norm, sample};
 use crate::plot::{Axis, Ink, Mark, Plot, Scale, Stroke, round_step};
 use crate::screen::{Scene, fit};
@@ -20,7 +20,11 @@ pub fn table(scene: &Scene) -> Block {
                 &format!("The chance that {} is above 0", model.label(j)),
                 "Given the data, the prior and the model. It is not a p-value.",
                 step,
-                |p| share(p.clamp(1e-16, 1.0 - 1e-16)),
+                |p| match p {
+                    ..0.0001 => "<\u{a0}0.0001".into(),
+                    0.9999.. => ">\u{a0}0.9999".into(),
+                    p => display::fixed(p, 4),
+                },
             );
             [
                 Cell::number(b.value).why(What::Estimate.at(j)),
@@ -55,8 +59,8 @@ pub fn card(scene: &Scene) -> Option<Card> {
         (data.estimates[j]?, data.sigma()? * norm(data.weights_of(j)?), scene.inference.coefficient(j)?);
     let curves = [
         ("prior", mean, sd, Distribution::Normal, Ink::Muted, Stroke::Dashed),
-        ("data", b, se, Distribution::T(data.df() as f64), Ink::Data, Stroke::Thin),
         ("posterior", after.value, after.se?, scene.inference.distribution(), Ink::Model, Stroke::Bold),
+        ("data", b, se, Distribution::T(data.df() as f64), Ink::Strong, Stroke::Thin),
     ];
     let reach = 3.0 * sd.min(2.0 * se);
     let span = sample::range(

@@ -22,7 +22,7 @@ pub fn criterion(scene: &Scene, name: &str, model: &crate::model::Model, is_schw
         name,
         "A score for comparing models of the same response on the same rows: lower is better.",
         step.noting("p counts the coefficients."),
-        number,
+        display::criterion,
     ))
 }
 

@@ -14,7 +14,7 @@ pub async fn card(scene: &Scene<'_>) -> Option<Card> {
     let row = |title: &str, [statistic, p]: [Cell; 2], test: crate::model::Test| {
         Row::new(title, [statistic, test.distribution.map(|own| own.to_string()).unwrap_or_default().into(), p])
     };
-    let f_row = |title: &str, null: &str, comparison: crate::estimate::Comparison| {
+    let f_row = |title: &str, null: &str, comparison: crate::model::Comparison| {
         comparison.test().map_or_else(
             |because| Row::remark(title, because),
             |test| row(title, scene.worked_f(title, null, comparison), test),

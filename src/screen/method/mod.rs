@@ -77,12 +77,12 @@ pub async fn cards(scene: &Scene<'_>, earlier: Option<&Scene<'_>>) -> Vec<Card> 
         _ => others::card(scene).await,
     };
     let reset = |_| Block::buttons([Action::new("Reset points", [Change::Reset])]);
-    let rows = scene.settings().is_open("rows").then(|| fit::rows(scene, &scene.model.fitted()));
+    let rows = || fit::rows(scene, &scene.model.fitted());
     vec![
         result::card(scene).sized(Width::Major),
         fit::picture(scene, earlier).with(earlier.map(reset)).sized(Width::Minor),
         own.unwrap_or_default()
-            .with([Block::Fold("Fitted values and residuals".into(), "rows".into(), rows)])
+            .with([Block::folded(scene.settings(), "rows", "Fitted values and residuals", rows)])
             .sized(Width::Major),
         residuals(scene).sized(Width::Minor),
     ]

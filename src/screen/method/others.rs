@@ -143,7 +143,7 @@ fn iterations(scene: &Scene, search: &Search) -> Vec<Block> {
         .filter(|point| point.1.is_finite())
         .collect();
     let x = Axis::new("Step", (0.0, path.len() as f64 - 1.0)).scaled(Scale::Whole);
-    let y = Axis::new("log₁₀ of the sum", sample::range(points.iter().map(|point| point.1)));
+    let y = Axis::new("log₁₀ SSE", sample::range(points.iter().map(|point| point.1)));
     let plot =
         Plot::new(x, y, "The sum of squares after each step.").with(Mark::Line(points, Ink::Residual, Stroke::Bold));
     let text = format!(
@@ -218,12 +218,10 @@ pub async fn card(scene: &Scene<'_>) -> Option<Card> {
         ),
     };
     blocks.extend(beside_least_squares(scene).await);
-    blocks.extend(model.is_least_squares().then(|| {
-        Block::Fold(
-            "Weighted analysis of variance".into(),
-            "anova".into(),
-            settings.is_open("anova").then(|| fit::anova(scene)),
-        )
-    }));
+    blocks.extend(
+        model
+            .is_least_squares()
+            .then(|| Block::folded(settings, "anova", "Weighted analysis of variance", || fit::anova(scene))),
+    );
     Some(Card::new("method", title, blocks))
 }

@@ -147,18 +147,16 @@ impl<'a> Effect<'a> {
         self.by.filter(|&by| self.scene.model.design.formula.joins(&self.input(self.x).expr, &self.input(by).expr))
     }
 
-    /// For a number, the slope; for groups, each one's difference from the first. Each has a label.
+    /// For a number, the slope; for groups, each one's difference from the reference. Each has a label.
     fn changes(&self, case: &Case) -> Vec<(String, Option<Estimate>, Figure)> {
         let (input, inference) = (self.input(self.x), &self.scene.inference);
         let figure = |ends: &[f64]| What::Estimate.of(Of::Effect, self.x).given([case, ends].concat());
-        let Some(groups) = &input.groups else {
+        if input.groups.is_none() {
             return vec![(String::new(), inference.slope(case, self.x), figure(&[]))];
-        };
-        let change = |&group: &f64| {
-            let label = format!("{} − {}", input.column.text(group), input.column.text(groups[0]));
-            (label, inference.difference(case, self.x, groups[0], group), figure(&[groups[0], group]))
-        };
-        groups.iter().skip(1).take(MAX_GROUPS).map(change).collect()
+        }
+        let from = input.reference;
+        let change = |to: f64| (input.contrast(to), inference.difference(case, self.x, from, to), figure(&[from, to]));
+        input.others().take(MAX_GROUPS).map(change).collect()
     }
 
     fn marginal(&self) -> Card {
@@ -211,9 +209,13 @@ impl<'a> Effect<'a> {
             ],
             rows,
         );
-        let about = format!(
-            "{what}. A level line means that the effect is the same everywhere; where the band covers 0, the data cannot tell it from none."
-        );
+        let about = if along.is_some_and(|along| self.input(along).groups.is_some()) {
+            format!("{what}, in each group. Where a bar crosses 0, the data cannot tell the effect from none.")
+        } else {
+            format!(
+                "{what}. A level line means that the effect is the same everywhere; where the band covers 0, the data cannot tell it from none."
+            )
+        };
         let blocks = plot.into_iter().flat_map(|plot| [Block::Aside(about.clone()), plot]).chain([grid.into()]);
         Card::new("marginal", format!("Marginal effect of {}", input.name()), blocks.collect())
     }

@@ -26,8 +26,10 @@ pub fn read_value(input: &Input, text: &str) -> Result<f64, String> {
     let (column, text) = (&input.column, text.trim());
     let number = if column.kind == Kind::Date { read_date(text) } else { read_number(text) };
     let Some(groups) = &input.groups else {
-        let example = if column.kind == Kind::Date { "a date, such as 2021-02-25" } else { "a number, such as 1250.5" };
-        return number.ok_or_else(|| format!("{} must be {example}, and “{text}” is not one.", input.name()));
+        return number.ok_or_else(|| match column.kind {
+            Kind::Date => format!("{} must be a date, such as 2021-02-25, and “{text}” is not one.", input.name()),
+            _ => crate::import::not_a_number(input.name(), text),
+        });
     };
     let spelt = |matches: &dyn Fn(&str) -> bool| groups.iter().copied().find(|&group| matches(&column.text(group)));
     let found = spelt(&|label| label == text).or_else(|| spelt(&|label| label.to_lowercase() == text.to_lowercase()));

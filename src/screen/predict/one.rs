@@ -2,13 +2,15 @@
 
 use super::{Extent, Unlog, of_case, read_value};
 use crate::data::Kind;
-use crate::document::key;
+use crate::document::{Change, key};
+use crate::estimate::Serial;
+use crate::formula::{Evaluator, arguments};
 use crate::model::{Case, Errors, Input, Prediction};
 use crate::numeric::display::{self, number};
 use crate::plot::{Handle, Ink, Mark, Stroke, round_step};
 use crate::screen::Scene;
 use crate::screen::fit::Scatter;
-use crate::view::{self, Block, Card, Cell, Control, Grid, Height, Math, Row, Stat, Token, Tone, What, strong};
+use crate::view::{self, Action, Block, Card, Cell, Control, Grid, Height, Math, Row, Stat, Token, Tone, What, strong};
 
 fn setting(input: &Input) -> String {
     format!("{}{}", key::AT, input.name())
@@ -50,6 +52,23 @@ fn control(scene: &Scene, input: &Input) -> Control {
     Control::setting(scene.settings(), &label, &key, column.brief(input.typical), kind)
 }
 
+/// Fills in each lag as it would be in the row after the last.
+fn next_period(scene: &Scene) -> Option<Control> {
+    let table = &scene.model.table;
+    let fill = |input: &Input| {
+        let [Some(x), k, _] =
+            arguments(&input.expr).map(|own| own.filter(|_| matches!(input.expr.as_call(), Some(("lag", _)))))
+        else {
+            return None;
+        };
+        let back = k.map_or(Some(1.0), |k| k.as_constant()).filter(|&back| back >= 1.0)?;
+        let value = Evaluator::new(table).column(x).ok()?.values[table.rows().checked_sub(back as usize)?];
+        value.is_finite().then(|| Change::set(&setting(input), input.column.text(value)))
+    };
+    let changes: Vec<Change> = scene.model.inputs().iter().filter_map(fill).collect();
+    (!changes.is_empty()).then(|| Control::Button(Action::new("Fill in the lags for the next period", changes)))
+}
+
 fn intervals(scene: &Scene, case: &Case, prediction: &Prediction, unlog: Option<&Unlog>) -> Vec<Block> {
     let (inference, value) = (&scene.inference, prediction.mean.value);
     let (Ok(covariance), Some(critical)) = (inference.testable(), inference.critical) else {
@@ -58,12 +77,17 @@ fn intervals(scene: &Scene, case: &Case, prediction: &Prediction, unlog: Option<
     let (s, se) = (covariance.sigma, prediction.mean.se);
     let rows = [
         (
-            &format!("The {} for such cases", crate::explain::target(scene.model))[..],
-            "Confidence interval",
+            &format!("Confidence, for the {}", crate::explain::target(scene.model))[..],
+            "The confidence interval, for all such cases together",
             se,
             prediction.mean.interval,
         ),
-        ("One such case", "Prediction interval", se.map(|se| se.hypot(s)), prediction.case),
+        (
+            "Prediction, for one case",
+            "The prediction interval, for one such case",
+            se.map(|se| se.hypot(s)),
+            prediction.case,
+        ),
         (
             "Shortcut ŷ ± t·s",
             "Ignores the uncertainty in the coefficients, so it is too narrow",
@@ -78,7 +102,7 @@ fn intervals(scene: &Scene, case: &Case, prediction: &Prediction, unlog: Option<
     let figures = [(What::Se, What::Interval), (What::CaseSe, What::CaseInterval), (What::Sigma, What::Shortcut)];
     let figures =
         figures.map(|(se, interval)| [of_case(se, case), of_case(interval, case), of_case(interval, case).and(1)]);
-    let head = ["For".into(), "Std. error".into(), format!("{} interval", scene.level())]
+    let head = ["Interval".into(), "Std. error".into(), format!("{} interval", scene.level())]
         .into_iter()
         .chain(unlog.map(|unlog| format!("As {}", unlog.name)));
     let shown = if scene.model.is_ordinary() { 3 } else { 1 + usize::from(prediction.case.is_some()) };
@@ -134,6 +158,15 @@ fn result(scene: &Scene, case: &Case, prediction: &Prediction, extent: &Extent, 
         ])
     }));
     blocks.extend(intervals(scene, case, prediction, unlog));
+    blocks.extend(scene.model.detail::<Serial>().zip(scene.order().last()).map(|(serial, &last)| {
+        let (residual, value) = (scene.model.residuals[last], prediction.mean.value);
+        Block::Text(format!(
+            "That is for a time when the error before is unknown. For the period just after the last row, add ρ × its residual, {} × {}, which gives {}.",
+            number(serial.rho),
+            number(residual),
+            strong(number(value + serial.rho * residual))
+        ))
+    }));
     let warning = |(headline, reason)| {
         Block::Notice(
             Tone::Caution,
@@ -189,7 +222,9 @@ fn picture(scene: &Scene, case: &Case, prediction: Option<&Prediction>) -> Card 
 pub fn cards(scene: &Scene, typed: &Result<Case, String>, extent: &Extent, unlog: Option<&Unlog>) -> Vec<Card> {
     let case = typed.clone().unwrap_or_else(|_| scene.model.typical_case());
     let prediction = scene.inference.predict(std::slice::from_ref(&case)).pop().flatten().filter(|_| typed.is_ok());
-    let mut blocks = vec![Block::Controls(scene.model.inputs().iter().map(|input| control(scene, input)).collect())];
+    let mut blocks = vec![Block::Controls(
+        scene.model.inputs().iter().map(|input| control(scene, input)).chain(next_period(scene)).collect(),
+    )];
     blocks.extend(match (typed, &prediction) {
         (Err(message), _) => vec![Block::alert(message)],
         (_, Some(prediction)) => result(scene, &case, prediction, extent, unlog),

@@ -98,7 +98,10 @@ pub fn card(scene: &Scene) -> Option<Card> {
     let ranges = [first.range, second.range, sample::range(response.iter().chain(&heights).copied())];
     let camera = Camera {
         ranges,
-        around: angle(angles.map(|angles| angles.0), 325.0),
+        around: angle(
+            angles.map(|angles| angles.0),
+            if heights[0] > heights[heights.len() - 1] { 145.0 } else { 325.0 },
+        ),
         above: angle(angles.map(|angles| angles.1), 18.0),
     };
 

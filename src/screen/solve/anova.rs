@@ -48,7 +48,8 @@ pub fn conclusions(given: &Given, [explained, residual]: [f64; 2], [slopes, df]:
         laws::adjusted(share.result(), known("df_total", slopes + df), df_term()),
         laws::sigma(left, df_term()),
     ];
-    let fit = Derivation::new("The fit", meaning, steps).pictured(laws::variation_picture(explained, residual));
+    let fit = Derivation::new("The fit", meaning, steps)
+        .pictured(crate::working::pictures::variation_picture(explained, residual));
     Ok(vec![test(given, "H₀: every slope is 0", Distribution::F(slopes, df), f)?, fit])
 }
 

@@ -101,12 +101,12 @@ pub fn test(
         .filter(|statistic| statistic.evaluate().is_finite())
         .ok_or("These numbers leave no error to test against.")?;
     let (picture, p) = (
-        laws::tail_picture(distribution, tail, statistic.evaluate(), alpha),
+        crate::working::pictures::tail_picture(distribution, tail, statistic.evaluate(), alpha),
         laws::p_value(distribution, tail, statistic),
     );
     let (halved, conclusion) = (
         format!("One-sided, in the direction of the estimate, it is {}.", display::p_value(p.value / 2.0)),
-        laws::decision(p.value, alpha),
+        crate::working::wording::decision(p.value, alpha),
     );
     let meaning = format!(
         "{} is {}, with {}.",
@@ -173,7 +173,7 @@ fn from_watson(given: &Given) -> Solution {
         given.whole("n")?.evaluate(),
         counts(given)?.0.value,
     );
-    let (lower, upper) = bounds(n as usize, slopes as usize, given.alpha()?).map_err(|because| because.0)?;
+    let (lower, upper) = bounds(n as usize, slopes as usize, given.alpha()?)?;
     let (place, verdict) = Zone::of(d.evaluate(), (lower, upper)).in_words();
     let bound = |title, symbol, value| {
         Step::found(title, symbol, value, "").noting(format!("Tables print it as {}.", fixed(value, 2)))

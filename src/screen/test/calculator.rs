@@ -5,7 +5,7 @@ use crate::numeric::display::{self, listed, plain, significant};
 use crate::numeric::{Distribution, Tail};
 use crate::plot::{Ink, density};
 use crate::view::{Block, Card, Control, Height, Input, strong};
-use crate::working::laws::{beyond, critical_values};
+use crate::working::pictures::{beyond, critical_values};
 
 const CURVES: [(&str, &str); 4] = [("", "t"), ("f", "F"), ("chi", "χ²"), ("normal", "Normal")];
 const FINDS: [(&str, &str); 2] = [("", "Critical value"), ("p", "Tail area (p)")];

@@ -3,7 +3,7 @@
 use crate::numeric::display::{self, number, p_equals};
 use crate::numeric::{Distribution, Tail};
 use crate::view::{Block, Height, Of, Stat, Tone, What, strong};
-use crate::working::laws::{critical_values, tail_picture};
+use crate::working::pictures::{critical_values, tail_picture};
 
 /// `claim` is the alternative hypothesis in words. Only a symmetric distribution is tested in both tails.
 pub fn decision(of: Of, statistic: f64, distribution: Distribution, tail: Tail, alpha: f64, claim: &str) -> Vec<Block> {

@@ -31,10 +31,13 @@ pub async fn card(scene: &Scene<'_>) -> Card {
     let head = ["Term".into(), "Estimate".into()]
         .into_iter()
         .chain(kinds.iter().map(|kind| Cell::doing(Action::new(kind.label(), [Change::set(key::ERRORS, kind)]))));
-    let about = "Those in use are bold; click a heading to use others. Robust errors allow an uneven spread: HC1 is Stata’s, and HC3 is safer in small samples. \
-        Clustered errors allow any correlation within groups, and Newey-West errors correlation over time; choose either under Standard errors to add it here.";
+    let about = "Robust errors allow an uneven spread: HC1 is Stata’s, and HC3 is safer in small samples. \
+        Clustered errors allow any correlation within groups, and Newey-West errors correlation over time.";
+    let how = scene
+        .settings()
+        .hint(" Choose either under Standard errors to add it here, or click a heading to use its kind.");
     let mut blocks = vec![
-        Block::Aside(about.into()),
+        Block::Aside(format!("Those in use are bold. {about}{how}")),
         Grid::new("Standard errors side by side", head, model.fit.kept.iter().map(row)).into(),
     ];
     let mut reasons: Vec<_> = inferences.iter().filter_map(|inference| inference.covariance.as_ref().err()).collect();

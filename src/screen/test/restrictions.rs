@@ -7,10 +7,13 @@ use crate::model::Restrictions;
 use crate::numeric::display::{self, number, optional};
 use crate::numeric::{Tail, finite};
 use crate::screen::{Problem, Scene};
-use crate::view::{Action, Block, Card, Cell, Choice, Control, Grid, Input, Of, Row, Stat, What};
+use crate::view::{Action, Block, Card, Cell, Control, Grid, Input, Of, Row, Stat, What};
 
 /// Pairs are offered among this many slopes.
 const MOST_PAIRED: usize = 8;
+
+/// A longer chain of coefficients is no use in a box.
+const MOST_JOINED: usize = 40;
 
 /// Lists whose entries each add one restriction to those typed.
 fn builders(scene: &Scene, typed: &str) -> Vec<Control> {
@@ -20,7 +23,7 @@ fn builders(scene: &Scene, typed: &str) -> Vec<Control> {
     };
     let list = |label: &str, options: Vec<Action>| {
         let options: Vec<Action> = std::iter::once(Action::new("Choose…", [])).chain(options).collect();
-        (options.len() > 1).then(|| Control::Choice(Choice { label: label.into(), options, chosen: 0, spread: false }))
+        (options.len() > 1).then(|| Control::list(label, options, 0))
     };
     let paired = &slopes[..slopes.len().min(MOST_PAIRED)];
     let pairs = |relation: fn(&str, &str) -> String| {
@@ -29,11 +32,18 @@ fn builders(scene: &Scene, typed: &str) -> Vec<Control> {
             .map(|(a, b)| add(relation(model.label(a), model.label(b)), relation(&model.symbol(a), &model.symbol(b))))
             .collect()
     };
-    let zeros = model
-        .fit
-        .kept
-        .iter()
-        .map(|&j| add(format!("{} = 0", model.label(j)), format!("{} = 0", model.symbol(j))))
+    let all_zero = |label: String, set: &[usize]| {
+        add(label, set.iter().map(|&j| format!("{} = ", model.symbol(j))).chain(["0".into()]).collect())
+    };
+    let term = |j: usize| model.column_of(j).map_or(0, |column| column.term);
+    let overall = (2..=MOST_JOINED)
+        .contains(&slopes.len())
+        .then(|| all_zero("Every slope = 0: the overall F test".into(), &slopes));
+    let whole_terms = slopes.chunk_by(|&a, &b| term(a) == term(b)).filter(|set| (2..=MOST_JOINED).contains(&set.len()));
+    let zeros = overall
+        .into_iter()
+        .chain(whole_terms.map(|set| all_zero(format!("All of {} = 0", model.design.term_label(term(set[0]))), set)))
+        .chain(model.fit.kept.iter().map(|&j| all_zero(format!("{} = 0", model.label(j)), &[j])))
         .collect();
     let lists = [
         list("Add: is zero", zeros),
@@ -85,7 +95,7 @@ fn outcome(scene: &Scene, typed: &str) -> Result<Vec<Block>, Problem> {
             Stat::new(
                 scene.inference.ratio_name(),
                 optional(estimate.se.and_then(|se| finite((estimate.value - only.target) / se))),
-                "Its square is F",
+                if scene.model.link().is_some() { "Its square is χ²" } else { "Its square is F" },
             ),
             Stat::new(format!("{} interval", scene.level()), Cell::interval(estimate.interval).text, ""),
         ];
@@ -104,13 +114,8 @@ fn outcome(scene: &Scene, typed: &str) -> Result<Vec<Block>, Problem> {
         Err(because) => blocks.push(Block::alert(because.0)),
     }
     blocks.extend(scene.wald_remark().map(Block::Aside));
-    let is_open = scene.settings().is_open("restricted");
     blocks.extend(model.is_ordinary().then(|| {
-        Block::Fold(
-            "The restricted fit".into(),
-            "restricted".into(),
-            is_open.then(|| restricted_fit(scene, &restrictions)),
-        )
+        Block::folded(scene.settings(), "restricted", "The restricted fit", || restricted_fit(scene, &restrictions))
     }));
     Ok(blocks)
 }
@@ -139,7 +144,11 @@ pub fn card(scene: &Scene) -> Card {
             ),
             clear,
         ]),
-        Block::Aside(format!("Use the terms’ names, or: {}.", symbols.collect::<Vec<_>>().join(", "))),
+        Block::Aside(format!(
+            "{}{}.",
+            scene.settings().hint("Use the terms’ names, or: "),
+            symbols.collect::<Vec<_>>().join(", ")
+        )),
         Block::Controls(builders(scene, typed.trim())),
     ];
     if !typed.trim().is_empty() {

@@ -117,9 +117,9 @@ fn of_two([(a, x), (b, y)]: [List; 2], figure: &Figure, level: f64) -> Option<De
             let (meaning, picture) = (
                 format!(
                     "If the two were unrelated, an r this far from 0 would turn up in {} samples.",
-                    laws::how_often(p)
+                    crate::working::wording::how_often(p)
                 ),
-                laws::tail_picture(distribution, Tail::Both, t.value, 0.05),
+                crate::working::pictures::tail_picture(distribution, Tail::Both, t.value, 0.05),
             );
             Derivation::new(
                 title("p-value for the correlation"),

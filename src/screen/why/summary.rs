@@ -150,7 +150,8 @@ pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
         _ => return None,
     };
     let is_pictured = matches!(what, What::RSquared | What::Explained | What::Residual | What::Total);
-    let picture =
-        is_pictured.then(|| laws::variation_picture(get(What::Explained).evaluate(), get(What::Residual).evaluate()));
+    let picture = is_pictured.then(|| {
+        crate::working::pictures::variation_picture(get(What::Explained).evaluate(), get(What::Residual).evaluate())
+    });
     Some(Derivation::new(title, meaning, vec![step.giving(value)]).pictured(picture))
 }
