@@ -47,6 +47,9 @@ pub(super) fn standard_fitted(model: &Model) -> Applies<Product> {
     Ok(model.spread(fitted.iter().map(|value| value / scale).collect()).into())
 }
 
+/// The response of the one regression that depends on the time order, and so cannot be kept with the model.
+pub(super) const SERIAL: &str = "residual";
+
 /// Fits a named response on the columns, and makes `test` of that fit.
 pub(super) async fn regress(
     model: &Model,
@@ -57,7 +60,16 @@ pub(super) async fn regress(
 ) -> Applies<Auxiliary> {
     model.has_residuals()?;
     let (labels, columns): (Vec<String>, Vec<Product>) = columns.into_iter().unzip();
-    let fit = Fit::new(&model.design.matrix.with(columns.clone()), intercept, &y, Effort::Quick).await?;
+    let name = format!("{response} on {labels:?}");
+    let known = model.seconds.borrow().iter().find(|(own, _)| *own == name).map(|(_, fit)| fit.clone());
+    let fit = match known {
+        Some(fit) => fit,
+        None => {
+            let fit = Fit::new(&model.design.matrix.with(columns.clone()), intercept, &y, Effort::Quick).await?;
+            model.seconds.borrow_mut().extend((response != SERIAL).then(|| (name, fit.clone())));
+            fit
+        }
+    };
     if fit.df() == 0 {
         return because("There are too few rows for the second regression that this test needs.");
     }

@@ -5,7 +5,7 @@ use super::{Recipe, refuse};
 use crate::formula::Mistake;
 use crate::model::{Covariance, Model};
 use crate::numeric::pace::pause;
-use crate::numeric::{Applies, Distribution, because, dot, sample};
+use crate::numeric::{Applies, Distribution, because, sample, weighted_gram};
 use nalgebra::{DMatrix, DVector};
 use rand::SeedableRng;
 use rand_distr::{Binomial, Distribution as _};
@@ -76,15 +76,7 @@ fn kernel(model: &Model, q: &[Vec<f64>], share: f64) -> Applies<DMatrix<f64>> {
     let [first, _, third] = sample::quartiles(e);
     let width = (normal.critical(share - reach) - normal.critical(share + reach))
         * sample::sd(e).unwrap_or(0.0).min((third - first) / 1.34);
-    let gram = |weight: &dyn Fn(usize) -> f64| {
-        let (weights, mut gram): (Vec<f64>, _) = ((0..e.len()).map(weight).collect(), DMatrix::zeros(q.len(), q.len()));
-        for (j, column) in q.iter().enumerate() {
-            let weighted: Vec<f64> = column.iter().zip(&weights).map(|(u, w)| u * w).collect();
-            (0..=j).for_each(|k| gram[(j, k)] = dot(&weighted, &q[k]));
-        }
-        gram.fill_upper_triangle_with_lower_triangle();
-        gram
-    };
+    let gram = |weight: &dyn Fn(usize) -> f64| weighted_gram(q, &Vec::from_iter((0..e.len()).map(weight)));
     let Some(bread) =
         gram(&|i| model.weight(i) * normal.density(e[i] / width) / width).cholesky().filter(|_| width > 0.0)
     else {

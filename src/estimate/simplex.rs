@@ -3,7 +3,7 @@
 //! At a vertex the fit passes through p rows. A step frees the row that lowers the sum fastest, and follows that edge
 //! past every residual that changes sign while the sum still falls.
 
-use crate::numeric::dot;
+use crate::numeric::{add_multiples, dot};
 use nalgebra::DMatrix;
 
 #[derive(Clone)]
@@ -60,9 +60,7 @@ impl<'a> Simplex<'a> {
         let Some((_, k, slope, sign, _)) = falling.min_by(|a, b| a.0.total_cmp(&b.0)) else { return false };
 
         let mut moves = vec![0.0; weights.len()];
-        for (column, share) in self.q.iter().zip(self.edges.column(k).iter()) {
-            moves.iter_mut().zip(column).for_each(|(total, u)| *total += share * u);
-        }
+        add_multiples(&mut moves, self.q, self.edges.column(k).as_slice());
         self.held.iter().flatten().for_each(|&row| pulls[row] = f64::NAN);
         let least = 1e-9 * self.edges.column(k).norm() / (moves.len() as f64).sqrt();
         let toward = |sign: f64| {

@@ -223,29 +223,32 @@ impl Design {
 
     /// The design's columns for other cases, and the cases it can encode: those with every input, at known levels.
     /// A lag or difference is read from a column of that name.
-    pub fn encode(&self, cases: &Table) -> Result<Matrix, Mistake> {
-        let mut evaluator = Evaluator::for_new_cases(cases, &self.memory);
+    /// The cells of each variable for a table of inputs; none for one that no term needs.
+    fn cells_for(&self, cases: &Table) -> Result<Vec<Cells>, Mistake> {
+        let (mut evaluator, needed) = (Evaluator::for_new_cases(cases, &self.memory), self.formula.variables());
+        let cells = |Variable { expr, .. }: &Variable| {
+            if needed.contains(&expr) { Cells::of(expr, &mut evaluator) } else { Ok(Cells::Numeric(Vec::new())) }
+        };
+        self.variables.iter().map(cells).collect()
+    }
 
-        let mut rows = cases.positions();
-        let mut all = Vec::new();
-        let needed = self.formula.variables();
-        for Variable { expr, levels } in &self.variables {
-            if !needed.contains(&expr) {
-                all.push(Cells::Numeric(Vec::new()));
-                continue;
-            }
-            let cells = Cells::of(expr, &mut evaluator)?;
+    /// The columns for a table of inputs.
+    pub fn columns_for(&self, cases: &Table) -> Result<Vec<Product>, Mistake> {
+        Ok(products(&self.columns, &self.cells_for(cases)?))
+    }
+
+    pub fn encode(&self, cases: &Table) -> Result<Matrix, Mistake> {
+        let (all, mut rows) = (self.cells_for(cases)?, cases.positions());
+        for (cells, Variable { levels, .. }) in all.iter().zip(&self.variables).filter(|(cells, _)| cells.width() > 0) {
             let last = cells.factor(cells.width() - 1);
             let known = |x: f64| {
                 levels.as_ref().is_none_or(|levels| levels.binary_search_by_key(&(x as usize), |level| level.0).is_ok())
             };
             rows.retain(|&row| last.values()[row as usize].is_finite() && known(last.values()[row as usize]));
-            all.push(cells);
         }
         Ok(Matrix { columns: products(&self.columns, &all), rows: Rc::new(rows) })
     }
 
-    /// The level that a category's indicator is compared with in a term: its first, unless that has a column there too.
     pub fn reference_of(&self, term: usize, part: &Part) -> Option<&str> {
         let (_, first) = self.variables[part.variable].levels.as_ref()?.first()?;
         let mut parts = self.columns.iter().filter(|column| column.term == term).flat_map(|column| &column.parts);

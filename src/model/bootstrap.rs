@@ -2,8 +2,8 @@
 
 use super::Model;
 use crate::numeric::pace::pause;
-use crate::numeric::{Applies, because, dot, norm};
-use nalgebra::{DMatrix, DVector};
+use crate::numeric::{Applies, because, dot, norm, weighted_gram};
+use nalgebra::DVector;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -31,12 +31,8 @@ pub async fn bootstrap(model: &Model, draws: usize, seed: u64) -> Applies<Resamp
         pause("Resampling", draw, draws).await;
         times.fill(0.0);
         (0..n).for_each(|_| times[random.random_range(0..n as u32) as usize] += 1.0);
-        let (mut gram, mut score) = (DMatrix::zeros(p, p), DVector::zeros(p));
-        for j in 0..p {
-            weighted.iter_mut().zip(&times).zip(&q[j]).for_each(|((out, w), u)| *out = w * u);
-            score[j] = dot(&weighted, &model.residuals);
-            (0..=j).for_each(|k| gram[(j, k)] = dot(&weighted, &q[k]));
-        }
+        weighted.iter_mut().zip(&times).zip(&model.residuals).for_each(|((out, w), e)| *out = w * e);
+        let (gram, score) = (weighted_gram(&q, &times), DVector::from_fn(p, |j, _| dot(&weighted, &q[j])));
         // The whitened columns are orthonormal in the sample, so a usable resample's pivots are near 1.
         let Some(root) = gram.cholesky().filter(|root| root.l_dirty().diagonal().min() > 1e-5) else {
             resampled.unusable += 1;

@@ -1,7 +1,8 @@
 //! The covariance of the whitened estimates Q′y. Each kind of standard error supplies only this middle matrix.
 
 use super::Model;
-use crate::numeric::{Applies, Distribution, because, display, dot, norm};
+use crate::numeric::{Applies, Distribution, add_cross_products, because, display, dot, norm};
+use nalgebra::DMatrix;
 use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -63,20 +64,10 @@ impl fmt::Display for Errors {
 pub struct Covariance {
     pub sigma: f64,
     /// None is the identity.
-    middle: Option<Vec<Vec<f64>>>,
+    middle: Option<DMatrix<f64>>,
     pub df: usize,
     /// From a likelihood, whose tests are z and χ².
     pub is_normal: bool,
-}
-
-/// Adds `factor × G′G` for the columns of G.
-fn add_cross_products(sum: &mut [Vec<f64>], columns: &[Vec<f64>], factor: f64) {
-    for j in 0..columns.len() {
-        for k in 0..=j {
-            sum[j][k] += factor * dot(&columns[j], &columns[k]);
-            sum[k][j] = sum[j][k];
-        }
-    }
 }
 
 impl Covariance {
@@ -98,11 +89,11 @@ impl Covariance {
         if fit.is_exact() || *errors == Errors::Classical {
             return Ok(covariance);
         }
-        let mut middle = vec![vec![0.0; fit.rank()]; fit.rank()];
+        let mut middle = DMatrix::zeros(fit.rank(), fit.rank());
         let mut residuals: Vec<f64> = residuals.iter().map(|e| e / sigma).collect();
         let small_sample = n / fit.df() as f64;
-        match errors {
-            Errors::Classical => {}
+        let factor = match errors {
+            Errors::Classical => 1.0,
             // Σ eᵢ² uᵢuᵢ′, times n/(n − p) for HC1; over (1 − hᵢ) for HC2 and its square for HC3.
             &Errors::Robust(kind) => {
                 // A row of f cases has its columns and its residual each scaled by √f.
@@ -115,15 +106,16 @@ impl Covariance {
                             "HC{kind} divides by 1 − leverage, and row {row} has leverage 1. HC1 applies here."
                         ));
                     }
-                    let power = f64::from(kind - 1) / 2.0;
-                    residuals.iter_mut().zip(leverage.iter()).for_each(|(e, h)| *e /= (1.0 - h).powf(power));
+                    let shrinkage = |h: f64| if kind == 2 { (1.0 - h).sqrt() } else { 1.0 - h };
+                    residuals.iter_mut().zip(leverage.iter()).for_each(|(e, &h)| *e /= shrinkage(h));
                 }
                 fit.for_each_whitened(matrix, |start, block| {
-                    let score =
-                        |column: &Vec<f64>| column.iter().zip(&residuals[start..]).map(|(u, e)| u * e).collect();
-                    let scores: Vec<Vec<f64>> = block.iter().map(score).collect();
-                    add_cross_products(&mut middle, &scores, if kind == 1 { small_sample } else { 1.0 });
+                    for column in block.iter_mut() {
+                        column.iter_mut().zip(&residuals[start..]).for_each(|(u, e)| *u *= e);
+                    }
+                    add_cross_products(&mut middle, block);
                 });
+                if kind == 1 { small_sample } else { 1.0 }
             }
             // Scores are summed within each cluster; the factor is Stata's G/(G − 1) × (n − 1)/(n − p).
             Errors::Clustered(name) => {
@@ -141,11 +133,8 @@ impl Covariance {
                     }
                 });
                 covariance.df = clusters - 1;
-                add_cross_products(
-                    &mut middle,
-                    &sums,
-                    clusters as f64 / covariance.df as f64 * (n - 1.0) / fit.df() as f64,
-                );
+                add_cross_products(&mut middle, &sums);
+                clusters as f64 / covariance.df as f64 * (n - 1.0) / fit.df() as f64
             }
             Errors::NeweyWest(_) if model.method.counts.is_some() => {
                 return because("Newey-West needs one case in each period, so it takes no frequencies.");
@@ -158,29 +147,29 @@ impl Covariance {
                         display::counted(fit.n, "row")
                     ));
                 }
-                let mut columns = model.whitened();
+                let (mut columns, mut scores) = (model.whitened(), vec![0.0; fit.n + 2 * lags + 1]);
                 for column in &mut columns {
-                    let score = |t: usize| if t < fit.n { order.map_or(t, |order| order[t]) } else { usize::MAX };
-                    let score = |t: usize| column.get(score(t)).map_or(0.0, |u| u * residuals[score(t)]);
+                    let in_order = (0..fit.n).map(|t| order.map_or(t, |order| order[t]));
+                    scores.splice(lags + 1..lags + 1 + fit.n, in_order.map(|i| column[i] * residuals[i]));
                     let mut window = 0.0;
-                    let slide = |t: usize| {
-                        window += score(t) - t.checked_sub(lags + 1).map_or(0.0, score);
+                    column.clear();
+                    column.extend(scores[lags + 1..].iter().zip(&scores).map(|(entering, leaving)| {
+                        window += entering - leaving;
                         window
-                    };
-                    *column = (0..fit.n + lags).map(slide).collect();
+                    }));
                 }
-                add_cross_products(&mut middle, &columns, small_sample / (lags + 1) as f64);
+                add_cross_products(&mut middle, &columns);
+                small_sample / (lags + 1) as f64
             }
-        }
-        Ok(Self { middle: Some(middle), ..covariance })
+        };
+        middle.fill_upper_triangle_with_lower_triangle();
+        Ok(Self { middle: Some(middle * factor), ..covariance })
     }
 
     /// From the covariance of the whitened estimates themselves.
-    pub fn given(spread: &nalgebra::DMatrix<f64>, df: usize) -> Self {
+    pub fn given(spread: &DMatrix<f64>, df: usize) -> Self {
         let sigma = spread.diagonal().max().sqrt().max(f64::MIN_POSITIVE);
-        let middle =
-            spread.column_iter().map(|column| column.iter().map(|cell| cell / sigma / sigma).collect()).collect();
-        Self { sigma, middle: Some(middle), df, is_normal: false }
+        Self { sigma, middle: Some(spread / sigma / sigma), df, is_normal: false }
     }
 
     pub fn distribution(&self) -> Distribution {
@@ -189,7 +178,8 @@ impl Covariance {
 
     /// middle × u.
     pub(super) fn apply(&self, u: &[f64]) -> Vec<f64> {
-        self.middle.as_ref().map_or_else(|| u.to_vec(), |middle| middle.iter().map(|row| dot(row, u)).collect())
+        let rows = |middle: &DMatrix<f64>| middle.as_slice().chunks(u.len().max(1)).map(|row| dot(row, u)).collect();
+        self.middle.as_ref().map_or_else(|| u.to_vec(), rows)
     }
 
     /// The covariance of u·Q′y and v·Q′y.
@@ -217,9 +207,9 @@ impl Model {
     /// The columns of Q, over the rows used.
     pub fn whitened(&self) -> Vec<Vec<f64>> {
         let (fit, matrix, _) = self.working();
-        let mut columns = vec![Vec::with_capacity(fit.n); fit.rank()];
+        let mut columns: Vec<_> = (0..fit.rank()).map(|_| Vec::with_capacity(fit.n)).collect();
         fit.for_each_whitened(matrix, |_, block| {
-            columns.iter_mut().zip(block).for_each(|(column, part)| column.extend_from_slice(part));
+            columns.iter_mut().zip(&*block).for_each(|(column, part)| column.extend_from_slice(part));
         });
         columns
     }

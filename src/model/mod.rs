@@ -29,7 +29,7 @@ pub use summary::{Anova, Coefficient, Goodness, deviance};
 
 use crate::data::{Table, Values};
 use crate::formula::{Design, Formula, Mistake, Rows};
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 /// A formula fitted to a table.
 pub struct Model {
@@ -41,6 +41,8 @@ pub struct Model {
     pub method: Method,
     leverage: OnceCell<Vec<f64>>,
     inputs: OnceCell<Vec<Input>>,
+    /// The second regressions of its tests, by name. A verdict and its card rest on the same ones.
+    pub(crate) seconds: RefCell<Vec<(String, Fit)>>,
 }
 
 impl Model {
@@ -57,13 +59,13 @@ impl Model {
         let response = design.y();
         let fit = Fit::new(&design.matrix, design.formula.intercept, &response, effort).await?;
         let residuals = fit.residuals(&design.matrix, &response);
-        let (method, leverage, inputs) = Default::default();
-        Ok(Self { table: table.clone(), design, fit, residuals, method, leverage, inputs })
+        let (method, leverage, inputs, seconds) = Default::default();
+        Ok(Self { table: table.clone(), design, fit, residuals, method, leverage, inputs, seconds })
     }
 
     /// Forgets what was worked out from an earlier fit.
     pub(crate) fn refreshed(self) -> Self {
-        Self { leverage: OnceCell::new(), ..self }
+        Self { leverage: OnceCell::new(), seconds: RefCell::default(), ..self }
     }
 
     /// Positions in the table of the rows used.

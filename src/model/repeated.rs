@@ -16,7 +16,8 @@ impl Repeated {
     /// The model with the estimates, sums of squares and residuals of this response, which is all that a covariance
     /// or a test needs. Its table and its predictions remain those of the first.
     pub fn fit(&mut self, y: &[f64]) -> &Model {
-        let Model { fit, residuals, .. } = &mut self.model;
+        let Model { fit, residuals, seconds, .. } = &mut self.model;
+        seconds.get_mut().clear();
         residuals.copy_from_slice(y);
         for (effect, column) in fit.effects.iter_mut().zip(&self.q) {
             *effect = dot(column, residuals);

@@ -4,11 +4,13 @@ pub mod display;
 mod distribution;
 pub mod lowess;
 pub mod pace;
+mod products;
 mod real;
 pub mod sample;
 mod triangle;
 
 pub use distribution::{Distribution, Tail, solve_decreasing};
+pub use products::{add_cross_products, add_multiples, weighted_gram};
 pub use real::{Precise, Real, dot, norm};
 pub use triangle::{BLOCK, Triangle};
 

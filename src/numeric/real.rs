@@ -12,6 +12,14 @@ pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Se
     fn value(self) -> f64;
     fn over(self, divisor: Self) -> Self;
     fn root(self) -> Self;
+
+    fn widened(self) -> Precise {
+        Precise::new_add(self.value(), (self - Self::of(self.value())).value())
+    }
+
+    fn narrowed(value: Precise) -> Self {
+        Self::of(value.hi()) + Self::of(value.lo())
+    }
 }
 
 impl Real for f64 {
@@ -60,6 +68,13 @@ pub(super) fn total<T: Real>(lanes: [T; LANES]) -> T {
     lanes.into_iter().fold(T::of(0.0), Add::add)
 }
 
+/// Of a function of each value.
+pub fn sum(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    let ((chunks, rest), mut lanes) = (values.as_chunks::<LANES>(), [0.0; LANES]);
+    chunks.iter().for_each(|chunk| (0..LANES).for_each(|i| lanes[i] += term(chunk[i])));
+    rest.iter().fold(total(lanes), |sum, &value| sum + term(value))
+}
+
 pub fn dot<T: Real>(a: &[T], b: &[T]) -> T {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<LANES>(), b[..length].as_chunks::<LANES>());
@@ -74,6 +89,9 @@ pub fn dot<T: Real>(a: &[T], b: &[T]) -> T {
 
 /// Euclidean length, safe near the ends of the float range.
 pub fn norm(values: &[f64]) -> f64 {
+    if let squares @ 1e-250..1e300 = dot(values, values) {
+        return squares.sqrt();
+    }
     let largest = values.iter().fold(0.0, |largest, value| value.abs().max(largest));
     if largest == 0.0 {
         return 0.0;

@@ -1,12 +1,13 @@
 //! Statistics of one or two lists of finite values.
 
+use super::real::sum;
 use super::{dot, finite, norm};
 
 pub fn mean(values: &[f64]) -> f64 {
     let n = values.len() as f64;
-    let first = values.iter().map(|value| value / n).sum::<f64>();
+    let first = sum(values, |value| value * n.recip());
     // A second pass removes the rounding error of the first.
-    if values.is_empty() { f64::NAN } else { first + values.iter().map(|value| value - first).sum::<f64>() / n }
+    if values.is_empty() { f64::NAN } else { first + sum(values, |value| value - first) / n }
 }
 
 pub fn deviations(values: &[f64]) -> Vec<f64> {
@@ -29,7 +30,13 @@ pub fn standardized(values: &[f64]) -> Option<Vec<f64>> {
 
 /// Pearson's r.
 pub fn correlation(x: &[f64], y: &[f64]) -> Option<f64> {
-    finite(dot(&standardized(x)?, &standardized(y)?).clamp(-1.0, 1.0))
+    correlation_with(x, &standardized(y)?)
+}
+
+/// The same, with one side already standardized.
+pub fn correlation_with(x: &[f64], unit: &[f64]) -> Option<f64> {
+    let deviations = deviations(x);
+    finite(dot(&deviations, unit) / norm(&deviations)).map(|r| r.clamp(-1.0, 1.0))
 }
 
 /// The smallest and largest finite values; (∞, −∞) if there are none.
@@ -79,8 +86,7 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
 /// Skewness and kurtosis as moment ratios: 0 and 3 for a normal distribution.
 pub fn shape(values: &[f64]) -> Option<(f64, f64)> {
     let (unit, n) = (standardized(values)?, values.len() as f64);
-    let moment = |power| unit.iter().map(|value| value.powi(power)).sum::<f64>();
-    Some((moment(3) * n.sqrt(), moment(4) * n))
+    Some((sum(&unit, |u| u * u * u) * n.sqrt(), sum(&unit, |u| (u * u) * (u * u)) * n))
 }
 
 /// `count` evenly spaced values from `low` to `high`.

@@ -119,7 +119,8 @@ impl Axis {
                 let step = round_step(if self.scale == Scale::Whole { rough.max(1.0) } else { rough });
                 let label = |value: f64| match step {
                     _ if !(1e-4..=1e8).contains(&step) => {
-                        display::trimmed(value, ((value.abs() / step).log10().max(0.0) as usize + 1).min(16))
+                        let digits = (value.abs().log10() + 1e-9).floor() - (step.log10() + 1e-9).floor() + 1.0;
+                        display::trimmed(value, digits.clamp(1.0, 16.0) as usize)
                     }
                     _ => display::fixed(value, (-step.log10() - 1e-9).ceil().max(0.0) as usize),
                 };

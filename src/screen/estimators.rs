@@ -29,7 +29,7 @@ fn first_curve(subject: Subject, formula: &Formula) -> Option<[Change; 2]> {
     );
     let ([a, b], name) = (["a", "b"].map(|name| table.free_name(name)), quoted(&x.name));
     let curve = if x.values.summary().min > 0.0 { format!("{name}^{b}") } else { format!("exp({b} * {name})") };
-    let start = format!("{a} = {:.2e}, {b} = 0", y.values.summary().mean);
+    let start = format!("{a} = {:.2e}, {b} = 0", crate::numeric::finite(y.values.summary().mean).unwrap_or(1.0));
     Some([Change::Model(format!("{} ~ {a} * {curve}", quoted(&y.name))), Change::set(key::START, start)])
 }
 

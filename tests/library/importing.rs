@@ -49,7 +49,7 @@ fn what_was_decided_is_said() {
     for (text, expected, said) in [
         ("1,2\n3,4.5\n", "V1|V2 / 1|2 / 3|4.5", "No row of names"),
         ("x y\nr1 1 2\nr2 3 4\n", "row|x|y / r1|1|2 / r2|3|4", "row names"),
-        (",x,x\n1,5,6\n2,7,9\n", "row|x|x_2 / 1|5|6 / 2|7|9", "repeated names"),
+        (",x,x\n1,5,6\n2,7,9\n", "row|x|x_2 / 1|5|6 / 2|7|9", "repeated name"),
         ("x,y\n1,NA\n2,n/a\n3,.\n4,..\n5,?\n6,#N/A\n7,8\n", "x|y / 1| / 2| / 3| / 4| / 5| / 6| / 7|8", "as missing"),
         ("x,y\n1,2\n2,oops\n3,4\n4,7\n", "x|y / 1|2 / 2| / 3|4 / 4|7", "“oops” in row 2"),
         ("x\ty\n1\t1,234\n2\t5,678\n", "x|y / 1|1234 / 2|5678", "It was read as 1234"),

@@ -2,8 +2,8 @@
 
 use crate::reactive::each;
 use crate::session::{Session, use_session};
-use leastwise::document::{Change, key};
-use leastwise::formula::Formula;
+use leastwise::document::Change;
+use leastwise::formula::{Formula, named_constant};
 use leastwise::numeric::display::count;
 use leastwise::screen::sidebar::Variable;
 use leastwise::view::Action;
@@ -71,7 +71,7 @@ pub fn variables() -> AnyView {
                 .variables()
                 .iter()
                 .chain([&formula.response].iter())
-                .all(|part| part.names().iter().all(|name| names.contains(name)))
+                .all(|part| part.names().iter().all(|name| names.contains(name) || named_constant(name).is_some()))
         };
         let parsed = Formula::parse(page.document.formula(), &names).ok();
         [parsed, old.cloned().flatten().filter(|_| !page.document.formula().trim().is_empty())]

@@ -7,7 +7,7 @@ mod reduction;
 
 use crate::formula::{Matrix, Product};
 use crate::numeric::pace::pause;
-use crate::numeric::{Applies, BLOCK, Precise, Real, Triangle, because, dot, norm, sample};
+use crate::numeric::{Applies, BLOCK, Precise, Real, Triangle, add_multiples, because, dot, norm, sample};
 use reduction::Reduction;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,7 +59,7 @@ pub struct Fit {
     /// The estimates for the moved columns.
     solution: Vec<Precise>,
     /// The columns of R⁻¹ for the moved columns, without their trailing zeros.
-    inverse: Vec<Vec<f64>>,
+    inverse: Vec<Vec<Precise>>,
     precise: bool,
 }
 
@@ -198,7 +198,7 @@ impl Fit {
             }
             for ((column, frame), estimate) in self.kept_columns(x).zip(multiples) {
                 frame.fill(column.unwrap_or(&constant), rows, cells);
-                let estimate = T::of(estimate.hi()) + T::of(estimate.lo());
+                let estimate = T::narrowed(*estimate);
                 sum.iter_mut().zip(&*cells).for_each(|(sum, &cell)| *sum = *sum - estimate * cell);
             }
             let unscale = if y.is_some() { 1.0 } else { -1.0 } / frame.scale;
@@ -228,7 +228,7 @@ impl Fit {
 
     /// Entry i of R⁻¹ × direction.
     fn multiple(&self, i: usize, direction: &[f64]) -> f64 {
-        (i..self.rank()).map(|k| self.inverse[k][i] * direction[k]).sum()
+        (i..self.rank()).map(|k| self.inverse[k][i].value() * direction[k]).sum()
     }
 
     /// Moves the fitted values by Q × step.
@@ -268,23 +268,34 @@ impl Fit {
     }
 
     /// Calls `visit` with each block's first position among the rows, and its whitened columns.
-    pub fn for_each_whitened(&self, x: &Matrix, mut visit: impl FnMut(usize, &[Vec<f64>])) {
-        let constant = Product::default();
+    pub fn for_each_whitened(&self, x: &Matrix, mut visit: impl FnMut(usize, &mut [Vec<f64>])) {
+        if !self.precise {
+            return self.whiten_blocks::<f64>(x, &mut visit);
+        }
+        // In an ill-conditioned design, f64 would cost 1 − h its digits.
+        self.whiten_blocks::<Precise>(x, &mut |start, block| {
+            let rounded = |column: &Vec<Precise>| column.iter().map(|u| u.value()).collect();
+            visit(start, &mut Vec::from_iter(block.iter().map(rounded)));
+        });
+    }
+
+    fn whiten_blocks<T: Real>(&self, x: &Matrix, visit: &mut impl FnMut(usize, &mut [Vec<T>])) {
+        let (constant, mut multiples) = (Product::default(), Vec::new());
         let mut block = vec![Vec::new(); self.rank()];
         for (step, rows) in x.rows.chunks(BLOCK).enumerate() {
             for ((column, frame), cells) in self.kept_columns(x).zip(&mut block) {
-                cells.resize(rows.len(), 0.0);
+                cells.resize(rows.len(), T::of(0.0));
                 frame.fill(column.unwrap_or(&constant), rows, cells);
             }
             // Column k needs only columns up to k, so going backwards works in place.
-            for (k, multiples) in self.inverse.iter().enumerate().rev() {
+            for (k, column) in self.inverse.iter().enumerate().rev() {
+                multiples.clear();
+                multiples.extend(column.iter().map(|&cell| T::narrowed(cell)));
                 let (earlier, own) = block.split_at_mut(k);
-                own[0].iter_mut().for_each(|u| *u *= multiples[k]);
-                for (column, multiple) in earlier.iter().zip(multiples) {
-                    own[0].iter_mut().zip(column).for_each(|(u, x)| *u += multiple * x);
-                }
+                own[0].iter_mut().for_each(|u| *u = *u * multiples[k]);
+                add_multiples(&mut own[0], earlier, &multiples);
             }
-            visit(step * BLOCK, &block);
+            visit(step * BLOCK, &mut block);
         }
     }
 

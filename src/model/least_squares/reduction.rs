@@ -1,7 +1,7 @@
 //! From the triangle of all the columns to a fit: which columns to keep, and the estimates.
 
 use super::{Fit, Frame, Redundancy};
-use crate::numeric::{Precise, Real, Triangle, dot, norm};
+use crate::numeric::{Real, Triangle, dot, norm};
 
 /// The relative error of data written with 15 digits, with a margin.
 const DATA_ROUNDING: f64 = 4e-15;
@@ -134,8 +134,8 @@ impl<T: Real> Reduction<T> {
             weights,
             spans_constant,
             frames: self.kept.iter().map(|&j| self.frames[j]).chain([frame]).collect(),
-            solution: solution.iter().map(|&g| Precise::new_add(g.value(), (g - T::of(g.value())).value())).collect(),
-            inverse: inverse.iter().map(|column| column.iter().map(|cell| cell.value()).collect()).collect(),
+            solution: solution.iter().map(|g| g.widened()).collect(),
+            inverse: inverse.iter().map(|column| column.iter().map(|cell| cell.widened()).collect()).collect(),
             precise: T::EPSILON < f64::EPSILON,
             kept: self.kept,
         }

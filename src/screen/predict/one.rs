@@ -199,15 +199,14 @@ fn picture(scene: &Scene, case: &Case, prediction: Option<&Prediction>) -> Card 
             Mark::Label((x, spread(prediction).1), number(prediction.mean.value), Ink::Strong),
         ]);
     }
-    let caption = format!(
-        "{}The diamond is the prediction{}.",
-        scatter.held(),
-        if scene.model.has_one_spread() {
-            ", with the interval for the mean (thick) and for one case (thin)"
-        } else {
-            ""
-        }
-    );
+    let caption = scatter.held()
+        + match prediction {
+            Some(Prediction { case: Some(_), .. }) => {
+                "The diamond is the prediction, with the interval for the mean (thick) and for one case (thin)."
+            }
+            Some(_) => "The diamond is the prediction.",
+            None => "",
+        };
     Card::new(
         "case-plot",
         "",
@@ -228,6 +227,7 @@ pub fn cards(scene: &Scene, typed: &Result<Case, String>, extent: &Extent, unlog
     blocks.extend(match (typed, &prediction) {
         (Err(message), _) => vec![Block::alert(message)],
         (_, Some(prediction)) => result(scene, &case, prediction, extent, unlog),
+        _ if !scene.model.fit.redundant.is_empty() && scene.model.design_row(&case).is_some() => vec![Block::alert("The data says nothing about this case. A term was left out because it never varies on its own, and here it would.")],
         _ => vec![Block::alert("The model has no value for this case: a term is undefined here, as the log of 0 is, a smooth curve does not reach it, or no row of the data has this combination.")],
     });
     vec![Card::new("case", "Predict one case", blocks), picture(scene, &case, prediction.as_ref())]

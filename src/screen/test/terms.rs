@@ -84,9 +84,11 @@ pub fn sizes(scene: &Scene) -> Card {
         )
     };
     let elasticities: Vec<Row> = model.inputs().iter().enumerate().filter_map(elasticity).collect();
-    let response = model.response();
+    let response = sample::standardized(&model.response());
     let correlation = |column: usize| {
-        let r = sample::correlation(&model.design.matrix.columns[column].at(model.rows()), &response);
+        let r = response
+            .as_ref()
+            .and_then(|unit| sample::correlation_with(&model.design.matrix.columns[column].at(model.rows()), unit));
         Row::correlation(
             &model.design.columns[column].label,
             r.map(|r| correlation_test(r, model.fit.n, scene.inference.level)),

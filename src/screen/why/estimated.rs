@@ -27,7 +27,8 @@ pub fn working_note(desk: &Desk) -> &'static str {
 }
 
 fn coefficient(desk: &Desk, j: usize) -> Option<Derivation> {
-    let (model, b, place) = (desk.model, desk.b(j), desk.fit.kept.binary_search(&j).ok()?);
+    let place = desk.fit.kept.binary_search(&j).ok()?;
+    let (model, b) = (desk.model, desk.b(j));
     let step = if let Some(Vertex { rows, multiples, .. }) = model.detail() {
         let note = format!(
             "The best fit passes exactly through rows {}. a solves their equations.",
