@@ -43,10 +43,10 @@ async function ourTimes(name, terms, wanted) {
     await opened(page, `${name}.csv`);
     let turn = 0;
     for (const job of JOBS.filter((own) => wanted(own.name))) {
-      // Each run leaves out another row, so that no answer comes from an earlier fit but the plain one.
+      // Each run has a filter of its own that keeps every row, so that nothing but the plain fit is known from before.
       times[job.name] = await typical(async () => {
         const rest = `&filter=w%2B${turn += 1}>0`;
-        await linked(page, `${base}&tab=report&sections=none${rest}`);
+        await linked(page, `${base}${job.link.includes('tab=') ? '&tab=report' : ''}${rest}`);
         const time = await linked(page, `${job.link.includes('model=') ? '' : `${base}&`}${job.link.replaceAll('ALL', terms)}${job.link.includes('filter=') ? `.${turn}` : rest}`);
         const alerts = await page.getByRole('alert').allInnerTexts();
         if (alerts.length) say(`${name}: ${job.name}`, alerts[0]);
@@ -70,7 +70,8 @@ async function ourTimes(name, terms, wanted) {
 /** A group for each shape. It takes the starts of the names of the jobs to run; by default all. */
 export const shapes = Object.fromEntries(readJson(DATA, 'shapes.json').map(([terms, { name }]) => [name, async (starts) => {
   const times = await ourTimes(name, terms, (job) => !starts.length || starts.some((start) => job.startsWith(start)));
-  const r = new WebR(`D <- read.csv("data", stringsAsFactors = TRUE); m <- lm(y ~ ${terms}, D); X <- model.matrix(m); M0 <- m`, `${name}.csv`);
+  const r = new WebR(`D <- read.csv("data", colClasses = ifelse(scan("data", "", sep = ",", nlines = 1) == "g", "factor", "numeric"))
+    m <- lm(y ~ ${terms}, D); X <- model.matrix(m); M0 <- m`, `${name}.csv`);
   for (const [job, ours] of Object.entries(times)) {
     const { r: numbers = EXPORTS[job], plots } = JOBS.find((own) => own.name === job) ?? {};
     // R draws every point, and at a million that alone is past all patience. There it is timed on the numbers only.

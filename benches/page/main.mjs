@@ -1,5 +1,5 @@
 // Times the built site in Chromium beside its browser peers.
-// Usage: node benches/page/main.mjs [GROUP]... [JOB]...; a job is the start of a name in jobs.json.
+// Usage: node benches/page/main.mjs [GROUP]... [JOB]...; a job is the start of a name in jobs.json. PEERS=no leaves out webR.
 import { formats, shapes } from './features.mjs';
 import * as headline from './headline.mjs';
 import * as memory from './memory.mjs';

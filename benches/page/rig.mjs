@@ -132,11 +132,12 @@ export class WebR {
 
   /** Infinity if it was stopped; nothing if R failed, as it does when out of memory. */
   async time(code) {
+    if (process.env.PEERS === 'no') return undefined;
     if (!this.page) await this.start();
     const time = await this.page.evaluate(([source, patience]) => {
       const run = async () => {
         const [shelter, began] = [await new window.R.Shelter(), performance.now()];
-        const { output, images } = await shelter.captureR(source, { withAutoprint: true, captureGraphics: { width: 300, height: 200, pointsize: 8 } });
+        const { output, images } = await shelter.captureR(source, { withAutoprint: true, captureConditions: false, captureGraphics: { width: 300, height: 200, pointsize: 8 } });
         const pictures = images.map((image) => {
           const canvas = Object.assign(document.createElement('canvas'), { width: image.width, height: image.height });
           canvas.getContext('bitmaprenderer').transferFromImageBitmap(image);
@@ -147,7 +148,8 @@ export class WebR {
         await shelter.purge();
         return end - began;
       };
-      return Promise.race([run(), new Promise((done) => setTimeout(done, patience, Infinity))]);
+      const failed = async (error) => { throw new Error(await error.message); };
+      return Promise.race([run().catch(failed), new Promise((done) => setTimeout(done, patience, Infinity))]);
     }, [code, PATIENCE]).catch((error) => say('webR failed', error.message.split('\n')[0]));
     if (!Number.isFinite(time)) await this.stop();
     return time;

@@ -1,5 +1,7 @@
 //! An immutable list of cells, shared between tables, that summarises itself once.
 
+use crate::numeric::sample::extremes;
+use crate::numeric::sum;
 use std::cell::OnceCell;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -30,17 +32,13 @@ impl Values {
         *self.0.summary.get_or_init(|| {
             // Summing distances from one of the values keeps the digits of timestamps and the like.
             let origin = self.iter().copied().find(|x| x.is_finite()).unwrap_or(f64::NAN);
-            let (mut count, mut sum, mut min, mut max) = (0, 0.0, origin, origin);
-            for &x in self.iter().filter(|x| x.is_finite()) {
-                count += 1;
-                sum += x - origin;
-                if x < min {
-                    min = x;
-                } else if x > max {
-                    max = x;
-                }
+            let (mut count, mut total) = (self.len(), sum(self, |x| x - origin));
+            if !total.is_finite() {
+                count = sum(self, |x| f64::from(x.is_finite())) as usize;
+                total = sum(self, |x| if x.is_finite() { x - origin } else { 0.0 });
             }
-            Summary { count, mean: origin + sum / count as f64, min, max }
+            let (min, max) = if count > 0 { extremes(self) } else { (origin, origin) };
+            Summary { count, mean: origin + total / count as f64, min, max }
         })
     }
 

@@ -138,7 +138,7 @@ fn tails(eigenvalues: &[f64], d: f64) -> (f64, f64) {
 /// P(Σwᵢzᵢ² < 0) = (1/π)∫₀^∞ Re[M(s)/s] dy along s = c + iy, where M(s) = Π(1 + 2swᵢ)^(−½).
 /// Taking c at the saddle point leaves no cancellation, however small the chance is.
 fn chance_negative(weights: &[f64]) -> f64 {
-    let least = sample::range(weights.iter().copied()).0;
+    let least = sample::extremes(weights).0;
     if least >= 0.0 {
         return 0.0;
     }

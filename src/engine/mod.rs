@@ -32,6 +32,7 @@ struct Fitted {
     document: Document,
     data: Data,
     model: Result<Rc<Model>, Problem>,
+    staging: for<'a> fn(Subject<'a>, &'a Model) -> Result<Scene<'a>, Problem>,
 }
 
 impl Fitted {
@@ -45,7 +46,7 @@ impl Fitted {
     }
 
     fn scene<'a>(&'a self, request: &'a Request) -> Result<Scene<'a>, Problem> {
-        Scene::new(self.subject(request), self.model.as_ref().map_err(Clone::clone)?)
+        (self.staging)(self.subject(request), self.model.as_ref().map_err(Clone::clone)?)
     }
 
     /// Each group of an example that is shown side by side, with the filter that selects it.
@@ -76,7 +77,7 @@ impl<F: Files> Engine<F> {
         let effort = if request.dragging { Effort::Quick } else { Effort::Full };
         let subject = Subject { document: &document, import: &data.import, table: &data.table, selected: &[] };
         let model = self.store.model(subject, effort).await;
-        Ok(Fitted { document, data, model })
+        Ok(Fitted { document, data, model, staging: F::scene })
     }
 
     /// The fit before points were moved, added or excluded.

@@ -4,7 +4,7 @@ use crate::data::Table;
 use crate::document::{Edit, Example, FileId};
 use crate::import::{Import, Options, Refusal};
 use crate::model::{Effort, Model};
-use crate::screen::{Problem, Subject};
+use crate::screen::{Problem, Scene, Subject};
 use crate::view::Block;
 
 /// The files that the user has opened.
@@ -12,6 +12,11 @@ pub trait Files {
     /// An engine that fits only by least squares leaves the other estimators out of its build.
     fn fit(subject: Subject, effort: Effort) -> impl Future<Output = Result<Model, Problem>> {
         subject.fit(subject.document.formula(), effort)
+    }
+
+    /// Likewise for one that gives only classical standard errors.
+    fn scene<'a>(subject: Subject<'a>, model: &'a Model) -> Result<Scene<'a>, Problem> {
+        Scene::new(subject, model)
     }
 
     fn read(&self, file: &FileId, options: &Options) -> impl Future<Output = Result<Import, Refusal>>;

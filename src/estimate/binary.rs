@@ -27,7 +27,7 @@ impl Likelihood {
 /// The response as 0 and 1: the larger of two values is the event.
 fn code_response(model: &mut Model) -> Result<(), Mistake> {
     let (y, response) = (model.response(), &model.design.response);
-    let (low, high) = sample::range(y.iter().copied());
+    let (low, high) = sample::extremes(&y);
     if low == high {
         return refuse(format!(
             "{} is the same in every row used, so there is no probability to model.",

@@ -68,7 +68,8 @@ pub async fn average_effects(inference: &Inference<'_>) -> Vec<Margin> {
         let changed = |change: &dyn Fn(f64) -> f64, scale: &[f64]| observed.changed(at, &involved, change, scale);
         let margin = |label: String, before: &Changed, after: Changed| {
             let (effects, pulls) = (minus(&after.values, &before.values), minus(&after.pulls, &before.pulls));
-            let mut gradient: Vec<f64> = observed.columns.iter().map(|column| dot(&pulls, column)).collect();
+            let mut gradient: Vec<f64> =
+                observed.columns.iter().map(|column| model.link().map_or(0.0, |_| dot(&pulls, column))).collect();
             for (k, &j) in involved.iter().enumerate() {
                 gradient[j] += dot(&after.pulls, &after.moves[k]) - dot(&before.pulls, &before.moves[k]);
             }

@@ -12,7 +12,7 @@ pub async fn fit(mut model: Model, span: f64) -> Result<Model, Mistake> {
         _ => return refuse("A lowess curve follows one numeric predictor. Keep just one, as in y ~ x."),
     };
     let (x, y) = (model.design.matrix.columns[0].at(model.rows()), model.response());
-    let (low, high) = sample::range(x.iter().copied());
+    let (low, high) = sample::extremes(&x);
     if low == high || x.len() < 3 {
         return refuse(format!("A lowess curve needs three rows, and more than one value of {expr}."));
     }

@@ -225,11 +225,13 @@ impl Design {
     /// A lag or difference is read from a column of that name.
     /// The cells of each variable for a table of inputs; none for one that no term needs.
     fn cells_for(&self, cases: &Table) -> Result<Vec<Cells>, Mistake> {
-        let (mut evaluator, needed) = (Evaluator::for_new_cases(cases, &self.memory), self.formula.variables());
-        let cells = |Variable { expr, .. }: &Variable| {
-            if needed.contains(&expr) { Cells::of(expr, &mut evaluator) } else { Ok(Cells::Numeric(Vec::new())) }
+        let (mut evaluator, mut needed) =
+            (Evaluator::for_new_cases(cases, &self.memory), vec![false; self.variables.len()]);
+        self.columns.iter().flat_map(|column| &column.parts).for_each(|part| needed[part.variable] = true);
+        let cells = |(Variable { expr, .. }, is_needed): (&Variable, bool)| {
+            if is_needed { Cells::of(expr, &mut evaluator) } else { Ok(Cells::Numeric(Vec::new())) }
         };
-        self.variables.iter().map(cells).collect()
+        self.variables.iter().zip(needed).map(cells).collect()
     }
 
     /// The columns for a table of inputs.

@@ -226,7 +226,7 @@ impl Evaluator<'_> {
         } else {
             let bins = self.whole(Some(breaks), 2.0, 500.0)? as usize;
             self.remember(call, || {
-                let (low, high) = sample::range(values.iter().copied());
+                let (low, high) = sample::extremes(&values);
                 let mut edges = sample::steps(low, high, bins + 1);
                 edges[0] -= (high - low) / 1000.0;
                 edges[bins] += (high - low) / 1000.0;

@@ -83,7 +83,13 @@ impl Formula {
 
     /// Each different variable on the right.
     pub fn variables(&self) -> Vec<&Expr> {
-        distinct(self.terms.iter().flatten())
+        // Terms differ, so only an interaction can repeat a variable. Comparing all pairs would slow a wide model.
+        let alone = self.terms.iter().take_while(|term| term.len() == 1).count();
+        let mut variables: Vec<&Expr> = self.terms[..alone].iter().flatten().collect();
+        for variable in self.terms[alone..].iter().flatten() {
+            variables.extend((!variables.contains(&variable)).then_some(variable));
+        }
+        variables
     }
 
     /// Whether some term uses both inputs, so that the effect of one depends on the other.

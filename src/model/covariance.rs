@@ -71,12 +71,12 @@ pub struct Covariance {
 }
 
 impl Covariance {
-    /// `order` lists the rows used in time order; Newey-West alone needs it.
-    pub fn new(model: &Model, errors: &Errors, order: Option<&[usize]>) -> Applies<Self> {
+    /// Or the estimator's own, if it has one.
+    pub fn classical(model: &Model) -> Applies<Self> {
         if let Some(given) = &model.method.covariance {
             return given.clone();
         }
-        let ((fit, matrix, residuals), n, is_normal) = (model.working(), model.cases() as f64, model.link().is_some());
+        let (fit, is_normal) = (model.working().0, model.link().is_some());
         let Some(sigma) = fit.sigma().map(|sigma| if is_normal { 1.0 } else { sigma }) else {
             return because(format!(
                 "With {} and {}, the fit passes through every point and nothing is left to measure error with. \
@@ -85,10 +85,16 @@ impl Covariance {
                 display::counted(fit.rank(), "coefficient"),
             ));
         };
-        let mut covariance = Self { sigma, middle: None, df: fit.df(), is_normal };
-        if fit.is_exact() || *errors == Errors::Classical {
+        Ok(Self { sigma, middle: None, df: fit.df(), is_normal })
+    }
+
+    /// `order` lists the rows used in time order; Newey-West alone needs it.
+    pub fn new(model: &Model, errors: &Errors, order: Option<&[usize]>) -> Applies<Self> {
+        let (mut covariance, (fit, matrix, residuals)) = (Self::classical(model)?, model.working());
+        if model.method.covariance.is_some() || fit.is_exact() || *errors == Errors::Classical {
             return Ok(covariance);
         }
+        let (sigma, n) = (covariance.sigma, model.cases() as f64);
         let mut middle = DMatrix::zeros(fit.rank(), fit.rank());
         let mut residuals: Vec<f64> = residuals.iter().map(|e| e / sigma).collect();
         let small_sample = n / fit.df() as f64;

@@ -75,14 +75,17 @@ pub(super) fn orthonormal(hypotheses: impl IntoIterator<Item = (Vec<f64>, f64)>)
 
 impl<'a> Inference<'a> {
     pub fn new(model: &'a Model, errors: &Errors, level: f64, order: Option<&[usize]>) -> Self {
-        let covariance = Covariance::new(model, errors, order);
+        Self::with(model, errors, Covariance::new(model, errors, order), level)
+    }
+
+    fn with(model: &'a Model, errors: &Errors, covariance: Applies<Covariance>, level: f64) -> Self {
         let critical =
             covariance.as_ref().ok().map(|covariance| covariance.distribution().critical((1.0 - level) / 2.0));
         Self { model, errors: errors.clone(), covariance, level, critical }
     }
 
     pub fn classical(model: &'a Model, level: f64) -> Self {
-        Self::new(model, &Errors::Classical, level, None)
+        Self::with(model, &Errors::Classical, Covariance::classical(model), level)
     }
 
     pub fn distribution(&self) -> Distribution {

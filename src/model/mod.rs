@@ -83,8 +83,8 @@ impl Model {
     }
 
     pub fn fitted(&self) -> Vec<f64> {
-        let (response, mut fitted) = (&self.design.response.values, self.residuals.clone());
-        fitted.iter_mut().zip(self.rows()).for_each(|(value, &row)| *value = response[row as usize] - *value);
+        let mut fitted = self.response();
+        fitted.iter_mut().zip(&self.residuals).for_each(|(y, e)| *y -= e);
         fitted
     }
 

@@ -11,7 +11,7 @@ mod triangle;
 
 pub use distribution::{Distribution, Tail, solve_decreasing};
 pub use products::{add_cross_products, add_multiples, weighted_gram};
-pub use real::{Precise, Real, dot, norm};
+pub use real::{Precise, Real, dot, norm, sum};
 pub use triangle::{BLOCK, Triangle};
 
 /// Why a statistic does not apply, as a sentence for the reader.

@@ -45,6 +45,20 @@ pub fn range(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     values.into_iter().filter(|x| x.is_finite()).fold((f64::INFINITY, f64::NEG_INFINITY), widen)
 }
 
+/// The same for a list, several values at a time.
+pub fn extremes(values: &[f64]) -> (f64, f64) {
+    let ((chunks, rest), mut lows, mut highs) = (values.as_chunks::<8>(), [f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
+    for chunk in chunks {
+        for (i, &x) in chunk.iter().enumerate() {
+            // Nought times an infinite value is NaN, which wins no comparison.
+            let x = x + 0.0 * x;
+            lows[i] = if x < lows[i] { x } else { lows[i] };
+            highs[i] = if x > highs[i] { x } else { highs[i] };
+        }
+    }
+    range(lows.into_iter().chain(highs).chain(rest.iter().copied()))
+}
+
 /// An integer that sorts as the value does, which is quicker to compare.
 pub fn sort_key(value: f64) -> i64 {
     let bits = (value + 0.0).to_bits() as i64;

@@ -48,7 +48,7 @@ impl Axis {
     }
 
     pub fn over(title: impl Into<String>, values: &[f64]) -> Self {
-        Self::new(title, sample::range(values.iter().copied()))
+        Self::new(title, sample::extremes(values))
     }
 
     /// From 0, with no margin below.

@@ -14,7 +14,7 @@ pub struct Bins {
 
 impl Bins {
     pub fn over(values: &[f64]) -> Self {
-        let ((low, high), n) = (sample::range(values.iter().copied()), values.len() as f64);
+        let ((low, high), n) = (sample::extremes(values), values.len() as f64);
         let (low, high) = if low <= high { (low.max(-1e307), high.min(1e307)) } else { (0.0, 0.0) };
         let whole = values.iter().all(|value| value.fract() == 0.0);
         let rough = (high - low) / (2.4 * n.cbrt()).clamp(6.0, 60.0);
@@ -104,7 +104,7 @@ pub fn box_plot(x: Axis, groups: &[(String, Vec<f64>, Vec<RowId>)]) -> Plot {
 
 /// Lines of `stem | leaves`, with a key.
 pub fn stem_and_leaf(values: &[f64]) -> String {
-    let (low, high) = sample::range(values.iter().copied());
+    let (low, high) = sample::extremes(values);
     let per_line = round_step(((high - low) / (4.0 * (values.len() as f64).log10() + 4.0)).max(1e-300));
     // A line holds 2, 5 or 10 different leaves.
     let unit = 10f64.powf((per_line / 1.5).log10().floor());

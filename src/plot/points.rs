@@ -46,43 +46,47 @@ impl Points {
     ) -> Self {
         let cells = (CELLS.0 / coarseness, CELLS.1 / coarseness);
         let mut points = Self::default();
-        let all = (0..n).map(point).filter(|((x, y), ..)| x.is_finite() && y.is_finite());
+        let is_drawn = |((x, y), ..): &(Point, RowId, Option<u8>)| x.is_finite() && y.is_finite();
         if n <= MOST_DRAWN / coarseness.pow(2) {
-            all.for_each(|point| points.push(point));
+            (0..n).map(point).filter(is_drawn).for_each(|point| points.push(point));
             return points;
         }
         let per_unit = (cells.0 as f64 / (x.range.1 - x.range.0), cells.1 as f64 / (y.range.1 - y.range.0));
-        let cell = |place: Point| {
-            let (across, up) =
-                (((place.0 - x.range.0) * per_unit.0) as usize, ((place.1 - y.range.0) * per_unit.1) as usize);
-            (across.min(cells.0 - 1), up.min(cells.1 - 1))
+        // Adding 2⁵² leaves a whole number in the low bits, and is far quicker than a cast in WebAssembly.
+        let step = |value: f64, axis: &Axis, per_unit: f64, cells: usize| {
+            let place = ((value - axis.range.0) * per_unit - 0.5).clamp(0.0, cells as f64 - 1.0);
+            ((place + (1u64 << 52) as f64).to_bits() as u32 as usize).min(cells - 1)
         };
         let mut kept: Vec<RowId> = keep.iter().copied().take(MOST_DRAWN).collect();
         kept.sort_unstable();
         // Each cell's count, and its point.
-        let mut grid = vec![(0, 0); cells.0 * cells.1];
-        for point in all {
-            let (across, up) = cell(point.0);
-            let slot = &mut grid[up * cells.0 + across];
-            if !kept.is_empty() && kept.binary_search(&point.1).is_ok() {
+        let mut grid = vec![(0u32, 0u32); cells.0 * cells.1];
+        for i in 0..n {
+            let point @ (place, row, group) = point(i);
+            let slot =
+                &mut grid[step(place.1, y, per_unit.1, cells.1) * cells.0 + step(place.0, x, per_unit.0, cells.0)];
+            if !is_drawn(&point) {
+                continue;
+            }
+            if !kept.is_empty() && kept.binary_search(&row).is_ok() {
                 points.push(point);
                 continue;
             }
             if slot.0 == 0 {
-                slot.1 = points.rows.len();
+                slot.1 = points.rows.len() as u32;
                 points.push(point);
-            } else if let Some(group) = point.2.filter(|_| point.1.wrapping_mul(0x9e37_79b9) < u32::MAX / (slot.0 + 1))
-            {
+            } else if let Some(group) = group.filter(|_| row.wrapping_mul(0x9e37_79b9) < u32::MAX / (slot.0 + 1)) {
                 // Each of a cell's rows is as likely to give it its colour, even in a file sorted by group.
-                points.groups[slot.1] = group;
+                points.groups[slot.1 as usize] = group;
             }
             slot.0 += 1;
         }
         points.counts = vec![1; points.rows.len()];
-        grid.into_iter().filter(|slot| slot.0 > 0).for_each(|(count, at)| points.counts[at] = count);
+        grid.into_iter().filter(|slot| slot.0 > 0).for_each(|(count, at)| points.counts[at as usize] = count);
         points
     }
 
+    #[inline(never)]
     fn push(&mut self, (place, row, group): (Point, RowId, Option<u8>)) {
         self.places.push(place);
         self.rows.push(row);

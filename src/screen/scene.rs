@@ -19,6 +19,26 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(subject: Subject<'a>, model: &'a Model) -> Result<Self, Problem> {
+        let (scene, errors) = (Self::classical(subject, model)?, subject.settings().errors()?);
+        if errors == Errors::Classical {
+            return Ok(scene);
+        }
+        if !model.method.estimator.has_sandwich() {
+            let (title, kind) = (model.method.estimator.title(), errors.label());
+            return Err(Problem {
+                message: format!("“{title}” has standard errors of its own, or none, and cannot use these: {kind}."),
+                place: None,
+                fix: Some(Action::new("Use its own", [Change::set(key::ERRORS, "")])),
+            });
+        }
+        Ok(Self {
+            inference: Inference::new(model, &errors, scene.inference.level, scene.time_order.as_deref()),
+            ..scene
+        })
+    }
+
+    /// Whatever errors the document asks for.
+    pub fn classical(subject: Subject<'a>, model: &'a Model) -> Result<Self, Problem> {
         subject.suits_lags(model)?;
         let time_order = match subject.document.time().map(|name| (name, subject.table.column(name))) {
             Some((key::ROW_ORDER, _)) => Some((0..model.fit.n).collect()),
@@ -28,20 +48,7 @@ impl<'a> Scene<'a> {
             }
             _ => None,
         };
-        let inference =
-            Inference::new(model, &subject.settings().errors()?, subject.settings().level()?, time_order.as_deref());
-        if inference.errors != Errors::Classical && !model.method.estimator.has_sandwich() {
-            let message = format!(
-                "“{}” has standard errors of its own, or none, and cannot use these: {}.",
-                model.method.estimator.title(),
-                inference.errors.label()
-            );
-            return Err(Problem {
-                message,
-                place: None,
-                fix: Some(Action::new("Use its own", [Change::set(key::ERRORS, "")])),
-            });
-        }
+        let inference = Inference::classical(model, subject.settings().level()?);
         Ok(Self { subject, model, inference, time_order, ledger: Ledger::default() })
     }
 
@@ -94,7 +101,7 @@ impl<'a> Scene<'a> {
     pub fn points(&self, (x_axis, x): (Axis, &[f64]), (y_axis, y): (Axis, &[f64])) -> Plot {
         let span = |axis: &Axis, values: &[f64]| {
             // Going through a large column again would cost as much as the plot itself.
-            let (low, high) = if values.len() > 100_000 { axis.range } else { sample::range(values.iter().copied()) };
+            let (low, high) = if values.len() > 100_000 { axis.range } else { sample::extremes(values) };
             format!("{}, from {} to {}", axis.title, display::brief(low), display::brief(high))
         };
         let description =
@@ -112,7 +119,8 @@ impl<'a> Scene<'a> {
     /// Residuals about a line at 0, with sticks while there are few enough to see.
     pub fn residual_plot(&self, x_axis: Axis, x: &[f64]) -> Plot {
         let (residuals, unit) = (&self.model.residuals, &self.model.design.response.unit);
-        let (low, high) = sample::range(residuals.iter().copied().chain([0.0]));
+        let (low, high) = sample::extremes(residuals);
+        let (low, high) = (low.min(0.0), high.max(0.0));
         let y_axis =
             Axis::new(if unit.is_empty() { "Residual".into() } else { format!("Residual ({unit})") }, (low, high));
         let mut plot = self.points((x_axis, x), (y_axis, residuals)).with_line(|_| 0.0, Ink::Model, Stroke::Bold);
@@ -131,9 +139,6 @@ impl<'a> Scene<'a> {
 
     pub fn fitted_axis(&self, fitted: &[f64]) -> Axis {
         let response = &self.model.design.response;
-        Axis {
-            title: format!("Fitted {}", response.phrase()),
-            ..Axis::of(response, sample::range(fitted.iter().copied()))
-        }
+        Axis { title: format!("Fitted {}", response.phrase()), ..Axis::of(response, sample::extremes(fitted)) }
     }
 }

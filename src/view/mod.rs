@@ -5,6 +5,7 @@ mod export;
 mod figure;
 mod grid;
 mod sheet;
+mod table;
 mod text;
 
 pub use control::{Action, Choice, Control, Field, Input, Target};

@@ -54,6 +54,9 @@ pub struct Math {
 
 /// For HTML and SVG, in text or in a quoted attribute.
 pub fn escaped(text: &str) -> String {
+    if !text.contains(|c: char| c.is_control() || "&<>\"".contains(c)) {
+        return text.into();
+    }
     let safe = text.replace(|c: char| c.is_control() && c != '\n', " ");
     safe.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -10,6 +10,8 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::MessageChannel;
 
 const SLICE_MS: f64 = 12.0;
+/// Each report makes the page paint, which on a small machine takes time from the job.
+const SLICES_TO_A_REPORT: u32 = 8;
 
 /// Lets waiting messages in. A timer would do, but browsers stretch nested ones to 4 ms.
 async fn next_task() -> Result<JsValue, JsValue> {
@@ -27,7 +29,7 @@ pub async fn drive<T>(
     report: impl Fn(&str, f64),
     is_wanted: impl Fn() -> bool,
 ) -> Option<T> {
-    let (mut job, mut since) = (pin!(job), Date::now());
+    let (mut job, mut since, mut slices) = (pin!(job), Date::now(), 0);
     while is_wanted() {
         let step = poll_fn(|context| match job.as_mut().poll(context) {
             Poll::Ready(result) => Poll::Ready(Ok(result)),
@@ -36,7 +38,10 @@ pub async fn drive<T>(
         match step.await {
             Ok(result) => return Some(result),
             Err(progress) if Date::now() - since >= SLICE_MS => {
-                report(progress.task, progress.share);
+                if slices % SLICES_TO_A_REPORT == 0 {
+                    report(progress.task, progress.share);
+                }
+                slices += 1;
                 next_task().await.expect("a worker can message itself");
                 since = Date::now();
             }

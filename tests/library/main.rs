@@ -1,5 +1,6 @@
 //! The library, through its public API. One binary, so that it links once.
 
+mod choices;
 mod comparing;
 mod course;
 mod degenerate;

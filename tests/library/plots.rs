@@ -90,3 +90,16 @@ fn stems_and_leaves() {
         ["−1 | 2", "−0 | 3", "0 | 044", "1 | 7", "2 | 1", "3 | 8", "4 | 5"]
     );
 }
+
+#[test]
+fn ticks_of_huge_values_keep_their_digits() {
+    let ticks = Axis::new("y", (1e300, 2.6e301)).ticks(6);
+    assert!(ticks.iter().any(|(_, label)| label.starts_with("1.5")), "{ticks:?}");
+}
+
+#[test]
+fn a_table_keeps_markup_in_its_cells_as_text() {
+    let screen = Screen::linked("model=y ~ g", "y,g\n1,a\n2,a\n4,<img src=x>\n7,<img src=x>\n");
+    let markup = screen.grid("Coefficients").markup(9);
+    assert!(markup.contains("&lt;img src=x&gt;") && !markup.contains("<img"));
+}

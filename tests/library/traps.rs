@@ -32,3 +32,11 @@ fn a_seed_gives_the_same_draws_as_ever() {
         .text("resampling")
     );
 }
+
+/// 1 − h is 4 × 10⁻⁵ in the first row. The value is from 100-digit arithmetic.
+#[test]
+fn cooks_distance_keeps_its_digits_in_an_ill_conditioned_design() {
+    let table = crate::support::read(include_str!("../files/leverage.csv")).table;
+    let model = crate::support::fit(&table, "y ~ 0 + x + twin + (x + b + h)^2");
+    assert_close("Cook's distance", &[leastwise::diagnose::influence(&model, 0).cooks.unwrap()], &[4120.055699], 1e-8);
+}

@@ -64,7 +64,7 @@ fn documents() -> Vec<Document> {
 "data=mroz&model=log(wage) ~ educ + exper | motheduc + fatheduc + exper&se=hc1",
 "data=engel&model=foodexp ~ a * income^b&estimator=nls&start=a = 1, b = 1",
 
-"model=`net sales` ~ log(class) + month(day) + `if`&se=hac:2&time=day",
+"model=`net sales` ~ log(class) + month(day) + quarter(day) + `if`&se=hac:2&time=day",
     ]
     .map(link)
     .into();

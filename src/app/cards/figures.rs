@@ -30,14 +30,14 @@ pub fn unmark() {
     }
 }
 
-/// Plain text if there is no figure. Of a table's numbers only one `is_stop` for the Tab key.
-pub fn figure(text: &str, figure: Option<&Figure>, is_stop: bool) -> AnyView {
+/// Plain text if there is no figure.
+pub fn figure(text: &str, figure: Option<&Figure>) -> AnyView {
     let (session, text, Some(figure)) = (use_session(), text.to_string(), figure.cloned()) else {
         return text.to_string().into_any();
     };
     let focused = figure.clone();
     view! {
-        <button class="figure" tabindex=if is_stop { "0" } else { "-1" } on:click=move |event| ask_about(session, &figure, &event)
+        <button class="figure" on:click=move |event| ask_about(session, &figure, &event)
             on:focus=move |event| ask_about(session, &focused, &event)>{text}</button>
     }
     .into_any()

@@ -1,85 +1,81 @@
-//! Typeset tables.
+//! Typeset tables. One is set as markup in a single step, and hears the events of all its cells.
 
-use super::{action_button, figures, save_menu};
+use super::{figures, save_menu};
 use crate::session::use_session;
-use leastwise::view::{Cell, Export, Grid, Row, TableFormat};
+use leastwise::view::{Block, Export, Grid, TableFormat};
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, HtmlTableCellElement, HtmlTableElement, HtmlTableRowElement};
 
-fn whisker(ends: [f64; 3]) -> AnyView {
-    let [low, middle, high] = ends.map(|end| if end.is_finite() { 32.0 + 28.0 * end } else { 32.0 });
-    view! {
-        <svg class="whisker" viewBox="0 0 64 16" aria-hidden="true">
-            <path class="zero" d="M32 0v16" />
-            <path class="span" d=format!("M{low:.1} 8H{high:.1}") />
-            <path class="point" d=format!("M{middle:.1} 8h0") />
-        </svg>
+const FORMATS: [TableFormat; 4] = [TableFormat::Copy, TableFormat::Markdown, TableFormat::Latex, TableFormat::Csv];
+/// A table of more rows than the first number starts with the second. Hundreds would bury the rest of the page.
+const LONG: (usize, usize) = (60, 30);
+
+/// A block read in place, which spares a long table being copied at each event.
+#[derive(Clone, Copy)]
+struct Table(Memo<Block>);
+
+impl Table {
+    fn with<T>(self, read: impl FnOnce(&Grid) -> T) -> T {
+        self.0.with(
+            |block| if let Block::Grid(grid) = block { read(grid) } else { unreachable!("the key fixes the variant") },
+        )
     }
-    .into_any()
 }
 
-fn content(cell: &Cell, is_stop: bool) -> AnyView {
-    match cell.action.clone() {
-        Some(action) => action_button(action),
-        None => (figures::figure(&cell.text, cell.figure.as_ref(), is_stop), cell.whisker.map(whisker)).into_any(),
-    }
+/// The row and the column of an event. Row 0 holds the headings.
+fn place(event: &Event) -> Option<(usize, usize)> {
+    let within = |selector| event_target::<Element>(event).closest(selector).ok().flatten();
+    let column = within("td, th").map_or(0, |cell| cell.unchecked_into::<HtmlTableCellElement>().cell_index());
+    Some((within("tr")?.unchecked_into::<HtmlTableRowElement>().row_index() as usize, column as usize))
 }
 
-fn heading(cell: &Cell, scope: &'static str) -> AnyView {
-    view! { <th scope=scope title=(!cell.hint.is_empty()).then(|| cell.hint.clone())>{content(cell, false)}</th> }
-        .into_any()
-}
-
-/// `stop` is the one cell of the table that the Tab key reaches.
-fn row(row: &Row, width: usize, stop: Option<&Cell>) -> AnyView {
-    let (session, id) = (use_session(), row.id);
-    let cell = |(at, cell): (usize, &Cell)| {
-        let span = if at + 1 == row.cells.len() { width.saturating_sub(at).max(1) } else { 1 };
-        let tint = cell.shade.map(|shade| {
-            format!("--tint: var(--ink-{}); --strength: {:.0}%", u8::from(shade < 0.0), 30.0 * shade.abs())
-        });
-        let (class, hint) = (cell.flagged.then_some("flagged"), (!cell.hint.is_empty()).then(|| cell.hint.clone()));
-        view! { <td colspan=span class=class style=tint title=hint data-pad=cell.pad.clone()>{content(cell, stop.is_some_and(|stop| std::ptr::eq(stop, cell)))}</td> }
+pub fn grid(block: Memo<Block>) -> AnyView {
+    let grid = Table(block);
+    let (session, node, is_whole) = (use_session(), NodeRef::<leptos::html::Div>::new(), RwSignal::new(false));
+    let length = move || grid.with(|grid| grid.rows.len());
+    let is_cut = move || length() > LONG.0 && !is_whole.get();
+    let row_of = move |event: &Event| grid.with(|grid| grid.rows.get(place(event)?.0.checked_sub(1)?)?.id);
+    let press = move |event: &Event, is_click: bool| {
+        let (row, column) = place(event)?;
+        if !crate::browser::is_within(event, "button") {
+            return row_of(event).filter(|_| is_click).map(|id| session.pick(id, true));
+        }
+        let cell = grid.with(|grid| {
+            row.checked_sub(1).map_or(Some(&grid.head), |at| Some(&grid.rows.get(at)?.cells))?.get(column).cloned()
+        })?;
+        match cell.action {
+            Some(action) => is_click.then(|| session.change(action.changes)),
+            None => cell.figure.map(|figure| figures::ask_about(session, &figure, event)),
+        }
     };
-    let muted = row.muted;
-    let class = move || match id {
-        Some(id) if session.is_selected(id) => "linked selected",
-        Some(id) if session.hovered.get() == Some(id) => "linked hovered",
-        Some(_) => "linked",
-        None if muted => "muted",
-        None => "",
+    let mark_rows = move || {
+        let ids: Vec<_> = grid.with(|grid| grid.rows.iter().map_while(|row| row.id).collect());
+        let table = node.get().filter(|_| !ids.is_empty())?.first_element_child()?;
+        let (rows, hovered, selected) =
+            (table.unchecked_into::<HtmlTableElement>().rows(), session.hovered.get(), session.selected.read());
+        is_whole.track();
+        for (at, id) in (1..).zip(ids) {
+            let mark = if hovered == Some(id) { "linked hovered" } else { "linked" };
+            rows.item(at)?.set_class_name(if selected.binary_search(&id).is_ok() { "linked selected" } else { mark });
+        }
+        Some(())
     };
-    let pick = move || id.into_iter().for_each(|id| session.pick(id, true));
-    view! {
-        <tr class=class tabindex=id.map(|_| 0) on:pointerenter=move |_| session.hovered.set(id) on:pointerleave=move |_| session.hovered.set(None)
-            on:click=move |_| pick() on:keydown=move |event| if event.key() == "Enter" && !crate::browser::is_within(&event, "button") { pick() }>
-            {heading(&row.cells[0], "row")}
-            {row.cells.iter().enumerate().skip(1).map(cell).collect_view()}
-        </tr>
-    }
-    .into_any()
-}
-
-pub fn grid(grid: &Grid) -> AnyView {
-    const FORMATS: [TableFormat; 4] = [TableFormat::Copy, TableFormat::Markdown, TableFormat::Latex, TableFormat::Csv];
-    let (session, own) = (use_session(), Box::new(grid.clone()));
-    let save = Callback::new(move |at: usize| session.export(Export::Table(own.clone(), FORMATS[at]), false));
-    let stop = grid.rows.iter().flat_map(|row| &row.cells).find(|cell| cell.figure.is_some());
-    let class = if grid.printed {
-        "printed"
-    } else if grid.wordy {
-        "wordy"
-    } else {
-        ""
+    Effect::new(move || _ = mark_rows());
+    let key = move |event: leptos::ev::KeyboardEvent| {
+        let is_row = event.key() == "Enter" && !crate::browser::is_within(&event, "button");
+        _ = if is_row { press(&event, true) } else { figures::step(&event) };
     };
+    let save = Callback::new(move |at: usize| {
+        session.export(Export::Table(grid.with(Grid::clone).into(), FORMATS[at]), false)
+    });
     view! {
         <div class="table">
-            <div class="scroll" tabindex="0" on:keydown=|event| _ = figures::step(&event)>
-                <table aria-label=grid.name.clone() class=class>
-                    <thead><tr>{grid.head.iter().map(|cell| heading(cell, "col")).collect_view()}</tr></thead>
-                    <tbody>{grid.rows.iter().map(|own| row(own, grid.head.len(), stop)).collect_view()}</tbody>
-                </table>
-            </div>
-            {save_menu(&grid.name, &["Copy for Word or Excel", "Markdown", "LaTeX", "CSV"], save)}
+            <div class="scroll" tabindex="0" node_ref=node inner_html=move || grid.with(|grid| grid.markup(if is_cut() { LONG.1 } else { usize::MAX }))
+                on:click=move |event| _ = press(&event, true) on:focusin=move |event| _ = press(&event, false) on:keydown=key
+                on:pointerover=move |event| session.hover(row_of(&event)) on:pointerleave=move |_| session.hover(None)></div>
+            {move || is_cut().then(|| view! { <button class="more" on:click=move |_| is_whole.set(true)>{format!("Show all {} rows", length())}</button> })}
+            {save_menu(&grid.with(|grid| grid.name.clone()), &["Copy for Word or Excel", "Markdown", "LaTeX", "CSV"], save)}
         </div>
     }
     .into_any()

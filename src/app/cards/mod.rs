@@ -49,7 +49,6 @@ fn plain(block: &Block) -> AnyView {
         Block::Live(document) => live::live((**document).clone()),
         Block::Math(math) => text::math(math),
         Block::Stats(stats) => text::stats(stats),
-        Block::Grid(table) => grid::grid(table),
         _ => unreachable!("blocks with state have views of their own"),
     }
 }
@@ -99,6 +98,7 @@ fn thumbnail(block: Memo<Block>) -> AnyView {
 fn block(block: Memo<Block>) -> AnyView {
     match block.get() {
         Block::Plot(_, height) => figure(inside!(block, Block::Plot(plot, _) => plot.clone()), Some(height)),
+        Block::Grid(_) => grid::grid(block),
         Block::Thumbnail(..) => thumbnail(block),
         Block::Controls(_) => controls::controls(inside!(block, Block::Controls(controls) => controls.clone())),
         Block::Sheet(_) => sheet::sheet(inside!(block, Block::Sheet(sheet) => sheet.clone())),
@@ -122,6 +122,7 @@ fn block_key(block: &Block) -> String {
     match block {
         Block::Plot(_, Height::Short) => "short plot".into(),
         Block::Plot(_, Height::Tall) => "tall plot".into(),
+        Block::Grid(grid) => format!("table {}", grid.name),
         Block::Matrix(side, _) => format!("matrix {side}"),
         Block::Fold(_, id, _) => format!("fold {id}"),
         other => format!("{:?}", std::mem::discriminant(other)),

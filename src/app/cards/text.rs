@@ -33,6 +33,6 @@ pub fn math(math: &Math) -> AnyView {
 }
 
 pub fn stats(stats: &[Stat]) -> AnyView {
-    let stat = |stat: &Stat| view! { <div title=stat.hint.clone()><dt>{stat.label.clone()}</dt> <dd>{figure(&stat.value, stat.figure.as_ref(), true)}</dd></div> };
+    let stat = |stat: &Stat| view! { <div title=stat.hint.clone()><dt>{stat.label.clone()}</dt> <dd>{figure(&stat.value, stat.figure.as_ref())}</dd></div> };
     view! { <dl class="stats">{stats.iter().map(stat).collect_view()}</dl> }.into_any()
 }

@@ -2,12 +2,12 @@
 //! To keep the first download small it holds only the small examples, and fetches any other.
 
 use leastwise::data::Table;
-use leastwise::document::{Edit, Example, FileId};
+use leastwise::document::{Edit, Example, FileId, key};
 use leastwise::engine::{Engine, Files, Reply, Request};
 use leastwise::import::{Import, Options, Refusal};
 use leastwise::model::{Effort, Model};
 use leastwise::numeric::pace::finish;
-use leastwise::screen::{Problem, Subject};
+use leastwise::screen::{Problem, Scene, Subject};
 use leastwise::view::Block;
 
 use std::cell::RefCell;
@@ -30,6 +30,10 @@ fn text_of(example: &Example) -> Option<String> {
 impl Files for Examples {
     async fn fit(subject: Subject<'_>, effort: Effort) -> Result<Model, Problem> {
         subject.least_squares(subject.document.formula(), effort).await
+    }
+
+    fn scene<'a>(subject: Subject<'a>, model: &'a Model) -> Result<Scene<'a>, Problem> {
+        Scene::classical(subject, model)
     }
 
     async fn read(&self, file: &FileId, _: &Options) -> Result<Import, Refusal> {
@@ -70,8 +74,10 @@ pub fn must_fetch(example: &'static Example, then: impl FnOnce() + 'static) -> b
     true
 }
 
-/// None unless the request is about an example that is here.
+/// None unless the request is about an example that is here, with classical errors.
 pub fn answer(request: &Request) -> Option<Reply> {
-    text_of(request.document.example().filter(|_| request.document.edits.iter().all(Edit::is_of_point))?)?;
+    let document = &request.document;
+    let is_simple = document.edits.iter().all(Edit::is_of_point) && document.settings.get(key::ERRORS).is_empty();
+    text_of(document.example().filter(|_| is_simple)?)?;
     Some(ENGINE.with_borrow_mut(|engine| finish(engine.answer_fit(request))))
 }

@@ -170,6 +170,12 @@ impl Session {
         self.select(rows);
     }
 
+    pub fn hover(self, row: Option<RowId>) {
+        if self.hovered.get_untracked() != row {
+            self.hovered.set(row);
+        }
+    }
+
     pub fn is_selected(self, row: RowId) -> bool {
         self.selected.read().binary_search(&row).is_ok()
     }

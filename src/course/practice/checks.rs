@@ -23,7 +23,7 @@ const PATTERNS: [(&str, &str, &str); 4] = [
 pub fn residuals(source: &mut Source) -> Option<Problem> {
     let (data, pattern) = (source.sample((70, 100), (1, 1)), source.draws.whole(0, 3) as usize);
     let (name, x) = &data[1];
-    let ((low, high), odd) = (sample::range(x.iter().copied()), source.draws.whole(0, x.len() as i32 - 1) as usize);
+    let ((low, high), odd) = (sample::extremes(x), source.draws.whole(0, x.len() as i32 - 1) as usize);
     let sign = source.one_of(&[-1.0, 1.0]);
     let error = |(i, x): (usize, &f64)| {
         let (place, noise) = ((x - low) / (high - low), source.draws.normal());

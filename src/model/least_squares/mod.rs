@@ -79,7 +79,7 @@ impl Frame {
         let mut scale = 1.0;
         if !(1e-60..1e60).contains(&column.bound()) {
             let cells = column.at(rows);
-            let (low, high) = sample::range(cells.iter().copied());
+            let (low, high) = sample::extremes(&cells);
             if cells.iter().any(|cell| !cell.is_finite()) || !(high - low).is_finite() {
                 return because("The model's values are too large to compute with. Use larger units.");
             }

@@ -22,7 +22,7 @@ pub fn in_order(scene: &Scene) -> Plot {
         || (0..model.fit.n).map(|i| model.row_id(i).into()).collect(),
         |time| time.values.at(model.rows()),
     );
-    let range = sample::range(x.iter().copied());
+    let range = sample::extremes(&x);
     let axis = time.map_or_else(|| Axis::new("Row", range).scaled(Scale::Whole), |time| Axis::of(time, range));
     let mut plot = with_smoother(scene.residual_plot(axis, &x), &x, &model.residuals);
     if let Some(order) = scene.time_order.as_ref().filter(|order| order.len() <= 1000) {

@@ -32,7 +32,7 @@ fn strongest(scene: &Scene) -> Vec<usize> {
 fn leverage_plot(scene: &Scene, named: &[usize]) -> Plot {
     let (model, x) = (scene.model, scene.model.leverage());
     let y: Vec<f64> = (0..model.fit.n).map(|i| influence(model, i).standardized.unwrap_or(f64::NAN)).collect();
-    let x_axis = Axis::from_zero("Leverage", sample::range(x.iter().copied()).1);
+    let x_axis = Axis::from_zero("Leverage", sample::extremes(x).1);
     let y_axis = Axis::new("Standardized residual", sample::range(y.iter().copied().chain([-2.5, 2.5])));
     let mut plot = scene.points((x_axis, x), (y_axis, &y)).with_line(|_| 0.0, Ink::Muted, Stroke::Thin);
     // Cook's distance is D along r = ±√(Dp(1 − h)/h).

@@ -58,7 +58,7 @@ fn chosen_plot(scene: &Scene) -> (Control, Plot) {
             let x = column.values.at(model.rows());
             match column.levels() {
                 Some(levels) => scene.residual_plot(Axis::labels(column.title(), levels.to_vec()), &x),
-                None => against(scene, Axis::of(column, sample::range(x.iter().copied())), &x),
+                None => against(scene, Axis::of(column, sample::extremes(&x)), &x),
             }
         }),
     };

@@ -19,7 +19,7 @@ pub fn scale_location(scene: &Scene) -> Plot {
     let (model, x) = (scene.model, scene.model.fitted());
     let y: Vec<f64> =
         (0..model.fit.n).map(|i| influence(model, i).standardized.map_or(f64::NAN, |r| r.abs().sqrt())).collect();
-    let y_axis = Axis::from_zero("√|standardized residual|", sample::range(y.iter().copied()).1);
+    let y_axis = Axis::from_zero("√|standardized residual|", sample::extremes(&y).1);
     with_smoother(scene.points((scene.fitted_axis(&x), &x), (y_axis, &y)), &x, &y)
 }
 

@@ -50,15 +50,9 @@ pub async fn part(scene: &Scene<'_>) -> Part {
         return Err("Curves need a numeric column as the response, and another as a predictor.".into());
     };
     let (xs, ys) = (x.values.at(rows), y.values.at(rows));
-    let mut plot = scene.points(
-        (Axis::of(x, sample::range(xs.iter().copied())), &xs),
-        (Axis::of(y, sample::range(ys.iter().copied())), &ys),
-    );
+    let mut plot = scene.points((Axis::of(x, sample::extremes(&xs)), &xs), (Axis::of(y, sample::extremes(&ys)), &ys));
     let cases: Vec<Vec<f64>> =
-        sample::steps(sample::range(xs.iter().copied()).0, sample::range(xs.iter().copied()).1, 161)
-            .into_iter()
-            .map(|x| vec![x])
-            .collect();
+        sample::steps(sample::extremes(&xs).0, sample::extremes(&xs).1, 161).into_iter().map(|x| vec![x]).collect();
     let (mut ranked, mut unfit) = (Vec::new(), Vec::new());
     for (at, (name, equation, pattern, inverse)) in CURVES.into_iter().enumerate() {
         let formula: String = pattern

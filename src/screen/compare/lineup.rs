@@ -8,17 +8,33 @@ use crate::plot::Inverse;
 use crate::screen::{Scene, Subject};
 use crate::view::{Action, Block, Control, Within};
 
-pub struct Entrant {
+/// The model on screen is not fitted a second time.
+pub enum Held<'a> {
+    Shown(&'a Model),
+    Own(Box<Model>),
+}
+
+impl std::ops::Deref for Held<'_> {
+    type Target = Model;
+    fn deref(&self) -> &Model {
+        match self {
+            Self::Shown(model) => model,
+            Self::Own(model) => model,
+        }
+    }
+}
+
+pub struct Entrant<'a> {
     /// "(1)", or "Now" for a model that is not pinned.
     pub name: String,
     pub slot: Option<usize>,
     /// From the document on screen to this model's, on the shared rows.
     changes: Vec<Change>,
     pub document: Document,
-    pub model: Model,
+    pub model: Held<'a>,
 }
 
-impl Entrant {
+impl Entrant<'_> {
     pub fn subject<'a>(&'a self, scene: &Scene<'a>) -> Subject<'a> {
         Subject { document: &self.document, ..scene.subject }
     }
@@ -45,8 +61,8 @@ impl Entrant {
     }
 }
 
-pub struct Lineup {
-    pub entrants: Vec<Entrant>,
+pub struct Lineup<'a> {
+    pub entrants: Vec<Entrant<'a>>,
     /// Pins that no longer fit, and a word on the rows.
     pub remarks: Vec<Block>,
 }
@@ -64,14 +80,21 @@ pub fn controls(scene: &Scene) -> Vec<Block> {
     ])]
 }
 
-impl Lineup {
-    pub async fn of(scene: &Scene<'_>) -> Result<Self, String> {
+impl<'a> Lineup<'a> {
+    pub async fn of(scene: &Scene<'a>) -> Result<Self, String> {
         let (subject, document, mut lineup) =
             (scene.subject, scene.subject.document, Self { entrants: Vec::new(), remarks: Vec::new() });
         let pinned = document.pins().into_iter().map(|slot| (Some(slot), document.recall(slot)));
         for (slot, changes) in pinned.chain(document.pin_in_force().is_none().then(|| (None, Vec::new()))) {
             let (own, name) = (document.with(changes.clone()), slot.map_or("Now".into(), |slot| format!("({slot})")));
-            match (Subject { document: &own, ..subject }).fit(own.formula(), Effort::Full).await {
+            let model = match slot == document.pin_in_force() {
+                true => Ok(Held::Shown(scene.model)),
+                false => Subject { document: &own, ..subject }
+                    .fit(own.formula(), Effort::Full)
+                    .await
+                    .map(|model| Held::Own(model.into())),
+            };
+            match model {
                 Ok(model) => lineup.entrants.push(Entrant { name, slot, changes, document: own, model }),
                 Err(problem) => {
                     let unpin = slot.map(|slot| Action::new("Unpin", Document::unpin(slot)));
@@ -82,7 +105,7 @@ impl Lineup {
                 }
             }
         }
-        let models: Vec<&Model> = lineup.entrants.iter().map(|entrant| &entrant.model).collect();
+        let models: Vec<&Model> = lineup.entrants.iter().map(|entrant| &*entrant.model).collect();
         if models.iter().any(|model| model.rows() != models[0].rows()) {
             let (most, filter) = (
                 models.iter().map(|model| model.fit.n).max().unwrap_or(0),
@@ -92,8 +115,9 @@ impl Lineup {
                 entrant.changes.push(filter.clone());
                 entrant.document = entrant.document.with([filter.clone()]);
                 let refitted = entrant.subject(scene).fit(entrant.document.formula(), Effort::Full).await;
-                entrant.model = refitted
+                let refitted = refitted
                     .map_err(|problem| format!("On the rows that all the models share: {}", problem.message))?;
+                entrant.model = Held::Own(refitted.into());
             }
             let shared = display::counted(lineup.entrants[0].model.fit.n, "row");
             lineup.remarks.push(Block::neutral(format!(

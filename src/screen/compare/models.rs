@@ -12,7 +12,7 @@ use crate::view::{Action, Block, Cell, Control, Figure, Grid, Height, Row, What}
 use crate::working::{Step, known};
 
 /// Each coefficient's name and label, in order of first appearance, with the intercept last.
-fn terms(lineup: &Lineup) -> Vec<(&str, &str)> {
+fn terms<'a>(lineup: &'a Lineup) -> Vec<(&'a str, &'a str)> {
     let mut terms = Vec::new();
     for model in lineup.entrants.iter().map(|entrant| &entrant.model) {
         for term in model.fit.kept.iter().map(|&j| (model.name(j), model.label(j))) {

@@ -15,8 +15,8 @@ fn names(model: &Model) -> Vec<&str> {
 async fn test(
     scene: &Scene<'_>,
     title: &str,
-    small: &Entrant,
-    large: &Entrant,
+    small: &Entrant<'_>,
+    large: &Entrant<'_>,
     own: &Scene<'_>,
 ) -> Option<(Test, [Cell; 2])> {
     let (few, many) = (&small.model, &large.model);
@@ -43,7 +43,7 @@ async fn test(
     ))
 }
 
-pub async fn table(scene: &Scene<'_>, entrants: &[Entrant], scenes: &[Scene<'_>]) -> Vec<Block> {
+pub async fn table(scene: &Scene<'_>, entrants: &[Entrant<'_>], scenes: &[Scene<'_>]) -> Vec<Block> {
     let family = |own: &Entrant| {
         let by = [key::WEIGHTS, key::FREQ].map(|key| own.document.settings.get(key).to_string());
         (own.model.design.formula.response.bare().clone(), own.model.method.estimator, by)

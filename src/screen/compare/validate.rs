@@ -42,7 +42,7 @@ pub fn controls(scene: &Scene) -> Vec<Block> {
 /// The mean squared miss on the training rows, and the prediction for each row when it was held out.
 async fn predictions(
     scene: &Scene<'_>,
-    own: &Entrant,
+    own: &Entrant<'_>,
     inverse: Inverse,
     y: &[f64],
     rounds: &[Vec<usize>],

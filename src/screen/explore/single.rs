@@ -132,7 +132,7 @@ pub fn cards(sample: &Sample) -> Vec<Card> {
             (label.clone(), column.values.at(&rows), sample.ids(&rows))
         };
         let boxes: Vec<_> = if groups.is_empty() { &all[..] } else { &groups }.iter().map(complete).collect();
-        let boxes = box_plot(Axis::of(column, sample::range(values.iter().copied())), &boxes);
+        let boxes = box_plot(Axis::of(column, sample::extremes(&values)), &boxes);
         blocks.push(Block::plot(histogram(&values, |range| Axis::of(column, range)).0));
         blocks.push(Block::Plot(boxes, if groups.len() > 4 { Height::Usual } else { Height::Short }));
     }

@@ -50,7 +50,7 @@ fn statistics(heading: Cell, column: &Column, rows: &[u32]) -> Row {
         );
         return Row::new(heading, counts.into_iter().chain([remark.into()]));
     }
-    let ((low, high), [first, median, third]) = (sample::range(values.iter().copied()), sample::quartiles(&values));
+    let ((low, high), [first, median, third]) = (sample::extremes(&values), sample::quartiles(&values));
     let is_date = column.kind == Kind::Date;
     // More digits than usual, so that a year or a price keeps its own.
     let shown = |value: f64| {

@@ -67,14 +67,14 @@ impl Camera {
 fn mesh([x, y]: [Vec<f64>; 2]) -> Option<Vec<Case>> {
     let (slope, mean) =
         (sample::correlation(&x, &y)? * sample::sd(&y)? / sample::sd(&x)?, (sample::mean(&x), sample::mean(&y)));
-    let (middle, (low, high)) = (|x: f64| mean.1 + slope * (x - mean.0), sample::range(y.iter().copied()));
+    let (middle, (low, high)) = (|x: f64| mean.1 + slope * (x - mean.0), sample::extremes(&y));
     let reach = x.iter().zip(&y).map(|(&x, y)| (y - middle(x)).abs()).fold(0.15 * (high - low), f64::max);
     let column = |x: f64| {
         sample::steps((middle(x) - reach).clamp(low, high), (middle(x) + reach).clamp(low, high), MESH)
             .into_iter()
             .map(move |y| vec![x, y])
     };
-    let span = sample::range(x.iter().copied());
+    let span = sample::extremes(&x);
     Some(sample::steps(span.0, span.1, MESH).into_iter().flat_map(column).collect())
 }
 
