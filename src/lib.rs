@@ -1,4 +1,14 @@
 //! Leastwise without the browser. Each module uses only those listed before it.
+//!
+//! ```
+//! use leastwise::{formula::Rows, import, model::{Effort, Inference, Model}, numeric::pace::finish};
+//!
+//! let table = import::read_text("x,y\n1,2\n2,5\n3,6\n", &Default::default())?.table;
+//! let model = finish(Model::new("y ~ x", &table, Rows::only(table.positions()), Effort::Full))?;
+//! let slope = Inference::classical(&model, 0.95).coefficient(1).ok_or("x is redundant")?;
+//! assert_eq!(slope.value, 2.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod numeric;
 

@@ -37,7 +37,7 @@ export function print(job, ours, peer, peerName = 'webR') {
   const over = peer === Infinity ? 'over ' : '';
   const time = peer === Infinity ? PATIENCE : peer;
   const beside = peer ? `  ${peerName} ${over}${time.toFixed(0)} ms: ${over}${(time / ours).toFixed(1)}×` : '';
-  say(job, `${ours.toFixed(0).padStart(6)} ms${beside}`);
+  say(job, Number.isNaN(ours) ? 'refused' : `${ours.toFixed(0).padStart(6)} ms${beside}`);
 }
 
 /** Gives each page `painted()`, the clock after the next paint, and `answered(old)`, that after an answer newer than `old`. */

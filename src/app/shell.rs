@@ -84,7 +84,7 @@ fn shortcuts(session: Session, route: RwSignal<Route>) {
     window_event_listener(ev::keydown, move |event| {
         if route.get_untracked() != Route::Analyze
             || document().query_selector("dialog[open]").is_ok_and(|open| open.is_some())
-            || is_within(&event, "input:not(.formula, [type=file]), textarea")
+            || is_within(&event, "input:not([type=file]), textarea:not(.formula)")
         {
             return;
         }

@@ -15,13 +15,13 @@ fn kept(id: &str, what: impl std::fmt::Display) -> String {
 }
 
 fn text_of<'a>(id: &str, settings: &'a Settings) -> Option<&'a str> {
-    let own = Some(settings.get(&kept(OWN, "text"))).filter(|text| id == OWN && !text.is_empty());
+    let own = Some(settings.get(key::LESSON)).filter(|text| id == OWN && !text.is_empty());
     own.or(LESSONS.iter().find(|lesson| lesson.0 == id).map(|lesson| lesson.1))
 }
 
 fn opener() -> Control {
     let changes = [Change::Clear(kept(OWN, "")), Change::set(key::PATH, format!("lessons/{OWN}"))];
-    Control::Open(Action::new("Open a lesson file", changes), kept(OWN, "text"))
+    Control::Open(Action::new("Open a lesson file", changes), key::LESSON.into())
 }
 
 /// How many questions are done, of how many. A prediction is done once it is made, and any other once it is right.
@@ -69,14 +69,19 @@ pub fn index(settings: &Settings) -> Vec<Card> {
     let tiles: String = LESSONS.iter().map(|lesson| lesson.0).chain([OWN]).zip(1..).filter_map(tile).collect();
     let answers = settings
         .iter()
-        .filter(|(key, _)| key.starts_with(key::KEPT) && *key != kept(OWN, "text"))
+        .filter(|(key, _)| key.starts_with(key::KEPT) && ![key::LESSON, key::EARLIER_LESSON].contains(key))
         .map(|(key, _)| Change::set(key, ""));
-    let controls = vec![
+    let [now, earlier] = [key::LESSON, key::EARLIER_LESSON].map(|key| settings.get(key));
+    let swap = [Change::Clear(kept(OWN, "")), Change::set(key::LESSON, earlier), Change::set(key::EARLIER_LESSON, now)];
+    let mut controls = vec![
         Control::Link("Glossary".into(), "#/glossary".into()),
         opener(),
         Control::Button(Action::new("Clear my progress", answers)),
         Control::Note("Progress is kept in this browser.".into()),
     ];
+    if !earlier.is_empty() {
+        controls.insert(2, Control::Button(Action::new("Bring back your earlier lesson", swap)));
+    }
     vec![
         Card::new(
             "index",

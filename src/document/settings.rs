@@ -45,6 +45,9 @@ pub mod key {
     /// These start settings that no address holds: what the browser keeps between visits, and the frames of a lab's pile.
     pub const KEPT: &str = "kept.";
     pub const PILE: &str = "pile.";
+    /// The text of the user's own lesson, and of the one that it replaced.
+    pub const LESSON: &str = "kept.own.text";
+    pub const EARLIER_LESSON: &str = "kept.earlier";
 
     /// Whether it is part of a model, beside the formula.
     pub fn is_of_fit(key: &str) -> bool {

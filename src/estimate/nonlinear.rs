@@ -164,6 +164,10 @@ pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> R
         let mut better = None;
         while better.is_none() && damping < 1e10 && path.len() <= MOST_STEPS {
             if let Some(step) = (&gram + DMatrix::identity(p, p) * damping).cholesky().map(|root| root.solve(&pull)) {
+                // More damping would only promise less.
+                if step.dot(&pull) < 4e-16 * squares {
+                    break;
+                }
                 let next: Vec<f64> = (0..p).map(|j| parameters[j] + step[j] / lengths[j]).collect();
                 better = Some((misses(&next)?, next)).filter(|(e, _)| dot(e, e) < squares * (1.0 - 1e-15));
             }

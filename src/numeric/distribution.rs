@@ -40,7 +40,7 @@ impl Distribution {
         match self {
             _ if x.is_nan() => f64::NAN,
             Self::Normal | Self::T(_) if x < 0.0 => 1.0 - self.above(-x),
-            Self::Normal => 0.5 * Self::ChiSquared(1.0).above(x * x),
+            Self::Normal => 0.5 * libm::erfc(x / SQRT_2),
             Self::T(df) => 0.5 * Self::F(1.0, df).above(x * x),
             _ if x <= 0.0 => 1.0,
             _ if x == f64::INFINITY => 0.0,

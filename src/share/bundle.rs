@@ -1,5 +1,6 @@
 //! A view, scenes and their data as one zip archive. docs/sharing.md gives the format.
 
+use crate::document::key::LESSON;
 use crate::document::scenes::{self, desk};
 use crate::document::{Change, Document, FORMAT, FileId, Link, NEWER, Settings};
 use crate::numeric::display::count;
@@ -9,8 +10,6 @@ use serde::{Deserialize, Serialize};
 use std::io::{Cursor, Read, Write};
 
 const INDEX: &str = "work.json";
-/// The setting that holds an instructor's own lesson.
-const LESSON: &str = "kept.own.text";
 pub const MOST_SCENES: usize = 100;
 
 /// A file and its content.

@@ -60,3 +60,14 @@ test('a practice answer is marked', async ({ app, page }) => {
   await page.getByRole('button', { name: /^Check/ }).click();
   await expect(app.card('problem')).toContainText('Not yet');
 });
+
+test('a lesson that is replaced can be brought back', async ({ app, page }) => {
+  for (const title of ['First', 'Second']) {
+    await app.visit('#/lessons');
+    await page.locator('main input[type=file]').setInputFiles({ name: 'own.md', mimeType: 'text/markdown', buffer: Buffer.from(`# ${title}\n\nAbout it.\n\nText.\n`) });
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText(title);
+  }
+  await app.visit('#/lessons');
+  await app.button('Bring back your earlier lesson').click();
+  await expect(page.getByRole('link', { name: 'First', exact: true })).toBeVisible();
+});

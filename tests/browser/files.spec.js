@@ -14,6 +14,7 @@ test('a file opens by button, by drop and by paste', async ({ app, page }) => {
   await expect(app.coefficients).toContainText('3.500');
   await app.paste(page.locator('body'), 'x\ty\n1\t9\n2\t4\n3\t0\n');
   await expect(app.coefficients).toContainText('−4.500');
+  // The address names the data only once it is stored.
   await expect(page).toHaveURL(/Pasted/);
   await page.reload();
   await expect(app.coefficients).toContainText('−4.500');

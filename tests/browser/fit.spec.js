@@ -142,3 +142,16 @@ test('options change the intervals, and a finding leads to its card', async ({ a
   await app.button('See why').click();
   await expect(app.card('collinearity').getByRole('heading', { name: 'Collinearity' })).toBeInViewport();
 });
+
+test('a long formula wraps, a long table unfolds, and another tab starts at its top', async ({ app, page }) => {
+  await app.analyze('data=galton');
+  await app.formula.fill(`height ~ family${' + child_num'.repeat(12)}`);
+  await expect(app.coefficients.getByRole('row')).toHaveCount(31);
+  expect(await app.formula.evaluate((box) => box.scrollHeight - box.clientHeight)).toBeLessThanOrEqual(1);
+  await app.card('result').getByRole('button', { name: /^Show all/ }).click();
+  await app.coefficients.getByRole('row').nth(150).getByRole('button').first().click();
+  await expect(page.locator('.explanation h2').first()).toContainText('family');
+  await page.keyboard.press('Escape');
+  await app.tab('Interpret');
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(0);
+});

@@ -69,7 +69,7 @@ fn effects_are_measured_from_the_chosen_reference() {
 fn the_overall_test_is_one_click_and_a_label_names_its_coefficient() {
     let screen = Screen::example("mtcars", &[("model", "mpg ~ wt + hp"), ("tab", "test")]);
     after(&screen, "Every slope", "").says("restrictions", "69.21");
-    let typed = [("model", "wage ~ gender * education"), ("test", "gender: male × education = 0")];
+    let typed = [("model", "wage ~ gender * education"), ("tab", "test"), ("test", "gender: male × education = 0")];
     Screen::example("cps1985", &typed).says("restrictions", "1.206");
 }
 

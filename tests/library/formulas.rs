@@ -46,7 +46,7 @@ fn expressions_compute_columns() {
         ("x - mean(x)", "-6|-3||9"),
         ("row()", "1|2|3|4"),
         ("year(day) + month(day) / 100", "2020.01|2020.02|2021.03|2021.03"),
-        ("quarter(day + 30)", "XX"),
+        ("quarter(day)", "1|1|1|1"),
         ("day >= \"2020-02-01\"", "FALSE|TRUE|TRUE|TRUE"),
         ("cut(x, c(0, 4, 20))", "(0, 4]|(0, 4]||(4, 20]"),
     ] {

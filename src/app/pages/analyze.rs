@@ -12,11 +12,15 @@ const HEADER: f64 = 64.0;
 
 fn formula_box(session: Session) -> AnyView {
     view! {
-        <input class="formula" type="text" aria-label="Model formula" placeholder="y ~ x" spellcheck="false" autocomplete="off" autocapitalize="off"
+        <textarea class="formula" rows="1" aria-label="Model formula" placeholder="y ~ x" spellcheck="false" autocomplete="off" autocapitalize="off"
             aria-invalid=move || session.stale.get().to_string()
             prop:value=move || session.document.read().formula().to_string()
             on:input=move |event| session.adjust("formula", Change::Model(event_target_value(&event)))
-            on:change=move |_| session.history.write().end_gesture() />
+            on:keydown=move |event| if event.key() == "Enter" {
+                event.prevent_default();
+                session.history.write().end_gesture();
+            }
+            on:change=move |_| session.history.write().end_gesture()></textarea>
     }
     .into_any()
 }
@@ -63,8 +67,10 @@ fn workspace(session: Session) -> AnyView {
         <div class="analyze">
             {sidebar::sidebar()}
             <div class="work" node_ref=node class:stale=move || session.stale.get() class:leaving=is_leaving>
-                <div class="model">{formula_box(session)} {tabs(session)}</div>
-                <div class="problem">{move || trouble.get().map(problem)}</div>
+                <div class="model">
+                    {formula_box(session)} {tabs(session)}
+                    <div class="problem">{move || trouble.get().map(problem)}</div>
+                </div>
                 {cards()}
             </div>
             {super::explanation::explanation()}

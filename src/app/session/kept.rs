@@ -31,6 +31,13 @@ pub fn keep(before: &Settings, after: &Settings) -> Option<()> {
         .filter(|(key, _)| key.starts_with(key::KEPT) && before.get(key) != after.get(key))
     {
         let (storage, name) = (window().local_storage().ok()??, format!("{PREFIX}{key}"));
+        // A link may bring a lesson, and must not cost the reader theirs.
+        if key == key::LESSON
+            && let Some(old) =
+                storage.get_item(&name).ok()?.filter(|old| old != after.get(key) && !after.get(key).is_empty())
+        {
+            storage.set_item(&format!("{PREFIX}{}", key::EARLIER_LESSON), &old).ok()?;
+        }
         match after.get(key) {
             "" => storage.remove_item(&name).ok()?,
             value => storage.set_item(&name, value).ok()?,
