@@ -24,6 +24,9 @@ async fn report(path: &str, formula: Option<&str>, options: &[String]) -> Result
     let subject = Subject { document: &document, import: &import, table: &import.table, selected: &[] };
     let Some(formula) = formula else { return Ok(results(subject, None).await) };
     let model = subject.fit(formula, Effort::Full).await.map_err(|problem| problem.message)?;
+    if let Some(test) = Some(document.settings.get(key::TEST).trim()).filter(|test| !test.is_empty()) {
+        model.restrictions(test).map_err(|mistake| format!("In test: {mistake}"))?;
+    }
     Ok(results(subject, Some(&Scene::new(subject, &model).map_err(|problem| problem.message)?)).await)
 }
 

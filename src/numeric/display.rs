@@ -1,4 +1,4 @@
-//! Numbers as people read them. Rounding happens here and nowhere else.
+//! Numbers as people read them.
 
 /// Shown in place of a value that does not apply.
 pub const NONE: &str = "–";

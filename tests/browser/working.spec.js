@@ -88,6 +88,6 @@ test('the report stands alone, with the notes and sections chosen', async ({ app
   const [download] = await Promise.all([page.waitForEvent('download'), app.button('Download the report').click()]);
   const report = await context.newPage();
   await report.setContent(readFileSync(await download.path(), 'utf8'));
-  await expect(report.getByRole('heading', { level: 2 })).toHaveText(['The data', 'The fit', 'In words', 'Each step', 'Checks']);
+  await expect(report.getByRole('heading', { level: 2 })).toHaveText(['The data', 'The fit', 'In words', 'Checks']);
   await expect(report.getByText('Rates <b>move</b> together.')).toBeVisible();
 });

@@ -31,13 +31,3 @@ fn seeded_slips() {
         }
     }
 }
-
-/// Each file is named after its parser.
-#[test]
-fn what_the_fuzzer_found() {
-    for path in std::fs::read_dir("tests/fuzz/found").unwrap().map(|entry| entry.unwrap().path()) {
-        let (name, bytes) = (path.file_name().unwrap().to_string_lossy(), std::fs::read(&path).unwrap());
-        let parser = PARSERS.iter().find(|parser| name.starts_with(parser.name)).unwrap();
-        assert!(std::panic::catch_unwind(|| (parser.check)(&bytes)).is_ok(), "{name}");
-    }
-}

@@ -55,7 +55,7 @@ fn workspace(session: Session) -> AnyView {
         }),
     );
     Effect::new(move || {
-        view.track();
+        _ = view.read();
         let is_free = session.page.read_untracked().document.settings.get(key::FOCUS).is_empty();
         let work = node.get_untracked().filter(|_| is_free && window().scroll_y().is_ok_and(|y| y > 0.0));
         if let Some(top) = work.map(|work| work.get_bounding_client_rect().top()).filter(|&top| top < 0.0) {

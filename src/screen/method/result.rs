@@ -7,7 +7,7 @@ use crate::formula::{Expr, Node};
 use crate::model::{Estimator, Link};
 use crate::numeric::display::{self, number};
 use crate::screen::{Scene, fit};
-use crate::view::{Block, Card, Math, Token, Tone};
+use crate::view::{Block, Card, Math, Token};
 
 /// A curve as typed, with each parameter's estimate in its place.
 fn curve(scene: &Scene, expr: &Expr) -> Vec<Token> {
@@ -79,8 +79,6 @@ pub fn card(scene: &Scene) -> Card {
     blocks.extend(scene.settings().layout().map(|layout| {
         Block::neutral(format!("The {} layout is for ordinary least squares.", display::capitalized(layout)))
     }));
-    Card {
-        badge: Some((Tone::Neutral, "Click any number for its steps".into())),
-        ..Card::new("result", estimator.title(), blocks)
-    }
+    blocks.push(Block::Controls(vec![crate::view::Control::Note("Click any number for its steps.".into())]));
+    Card::new("result", estimator.title(), blocks)
 }
