@@ -57,7 +57,7 @@ async function timeShape(page, name, terms, isWanted) {
     const measure = async () => {
       // Each run has a filter of its own that keeps every row, so that nothing but the plain fit is known from before.
       const rest = `&filter=w%2B${turn += 1}>0`;
-      await linked(page, `${base}${link.includes('tab=') ? '&tab=report' : ''}${rest}`);
+      await linked(page, `${base}${link.includes('tab=') ? '&tab=report&sections=fit' : ''}${rest}`);
       const query = `${link.includes('model=') ? '' : `${base}&`}${link.replaceAll('ALL', terms)}`;
       const time = await linked(page, query + (link.includes('filter=') ? `.${turn}` : rest));
       (await page.getByRole('alert').allInnerTexts()).forEach((text) => say(`${name}: ${job}`, text));

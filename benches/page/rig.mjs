@@ -11,7 +11,7 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const DATA = join(ROOT, 'target/bench');
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 /** A peer that takes longer is stopped. */
-export const PATIENCE = 20_000;
+export const PATIENCE = 10_000;
 
 const server = await host({ '/site/': join(ROOT, 'dist'), '/webr/': join(ROOT, 'benches/node_modules/webr/dist'), '/data/': DATA });
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM || undefined, args: ['--disable-background-networking'] });
@@ -82,7 +82,9 @@ export const loaded = (page) => page.evaluate(() => window.first);
 export async function timed(page, event, action) {
   await page.evaluate((type) => {
     const began = new Promise((done) => addEventListener(type, ({ timeStamp }) => done(timeStamp), { capture: true, once: true }));
-    window.took = Promise.all([began, window.answered(document.querySelector('main').dataset.revision)]).then(([from, to]) => to - from);
+    const never = new Promise((_, fail) => setTimeout(fail, 120_000, new Error('No answer came.')));
+    const took = Promise.all([began, window.answered(document.querySelector('main').dataset.revision)]).then(([from, to]) => to - from);
+    window.took = Promise.race([took, never]);
   }, event);
   await action();
   return page.evaluate(() => window.took);
@@ -131,10 +133,10 @@ export class WebR {
   }
 
   /** Infinity if it was stopped; nothing if R failed, as it does when out of memory. */
-  async time(code) {
+  async time(code, patience = PATIENCE) {
     if (process.env.PEERS === 'no') return undefined;
     if (!this.page) await this.start();
-    const time = await this.page.evaluate(([source, patience]) => {
+    const time = await this.page.evaluate(([source, limit]) => {
       const run = async () => {
         const [shelter, began] = [await new window.R.Shelter(), performance.now()];
         const { output, images } = await shelter.captureR(source, { withAutoprint: true, captureConditions: false, captureGraphics: { width: 300, height: 200, pointsize: 8 } });
@@ -149,8 +151,8 @@ export class WebR {
         return end - began;
       };
       const failed = async (error) => { throw new Error(await error.message); };
-      return Promise.race([run().catch(failed), new Promise((done) => setTimeout(done, patience, Infinity))]);
-    }, [code, PATIENCE]).catch((error) => say('webR failed', error.message.split('\n')[0]));
+      return Promise.race([run().catch(failed), new Promise((done) => setTimeout(done, limit, Infinity))]);
+    }, [code, patience]).catch((error) => say('webR failed', error.message.split('\n')[0]));
     if (!Number.isFinite(time)) await this.stop();
     return time;
   }
@@ -160,8 +162,8 @@ export class WebR {
     this.page = undefined;
   }
 
-  /** Of one job. */
+  /** Of one job, which is given a minute. */
   async alone(code) {
-    return typical(() => this.time(code)).finally(() => this.stop());
+    return typical(() => this.time(code, 60_000)).finally(() => this.stop());
   }
 }

@@ -29,7 +29,10 @@ export class App {
 
   async visit(hash) {
     await this.page.goto(this.url + hash);
+    // The fonts for mathematics come late, and may change how an equation wraps.
+    await expect(this.page.locator('html')).toHaveAttribute('data-fonts');
     await this.settled();
+    await this.page.evaluate(() => new Promise(requestAnimationFrame).then(() => document.fonts.ready).then(() => {}));
   }
 
   analyze = (query) => this.visit(`#/analyze?${query}`);

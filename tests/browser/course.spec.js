@@ -50,6 +50,7 @@ test('HTML in a lesson file stays text, and a mistake is reported by line', asyn
   };
   await open('# Mine\n\nAbout it.\n\nSee <img src=x> here.\n');
   await expect(page.locator('main')).toContainText('See <img src=x> here.');
+  await expect(page).toHaveURL(/own/);
   await open('# Mine\n\nAbout it.\n\n```analyze\ndata=nothing\n```\n');
   await expect(app.alert).toContainText('Line 5');
 });
@@ -66,6 +67,7 @@ test('a lesson that is replaced can be brought back', async ({ app, page }) => {
     await app.visit('#/lessons');
     await page.locator('main input[type=file]').setInputFiles({ name: 'own.md', mimeType: 'text/markdown', buffer: Buffer.from(`# ${title}\n\nAbout it.\n\nText.\n`) });
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(title);
+    await expect(page).toHaveURL(/own/);
   }
   await app.visit('#/lessons');
   await app.button('Bring back your earlier lesson').click();

@@ -13,6 +13,7 @@ async function work(app, rows, name, formula) {
   await app.open(line(rows), name);
   await app.formula.fill(formula);
   await listed(app, formula);
+  await expect.poll(() => decodeURIComponent(app.page.url())).toContain(formula);
 }
 
 test('work and its data come back after a reload, and after other work', async ({ app, page }) => {
