@@ -1,5 +1,5 @@
 // Each job of jobs.json, each export, undo and autosave on each shape of data; and each file format.
-import { DATA, ROOT, WebR, linked, onApp, opened, print, readJson, say, timed, typical } from './rig.mjs';
+import { DATA, ROOT, WebR, linked, onApp, opened, print, readJson, timed, typical } from './rig.mjs';
 
 const JOBS = readJson(ROOT, 'benches/jobs.json');
 const EXPORTS = {
@@ -60,8 +60,7 @@ async function timeShape(page, name, terms, isWanted) {
       await linked(page, `${base}${link.includes('tab=') ? '&tab=report&sections=fit' : ''}${rest}`);
       const query = `${link.includes('model=') ? '' : `${base}&`}${link.replaceAll('ALL', terms)}`;
       const time = await linked(page, query + (link.includes('filter=') ? `.${turn}` : rest));
-      (await page.getByRole('alert').allInnerTexts()).forEach((text) => say(`${name}: ${job}`, text));
-      return time;
+      return await page.getByRole('alert').count() ? NaN : time;
     };
     // R draws every point, and at a million that alone is past all patience. There it is timed on the numbers only.
     await compare(job, measure, numbers && `${numbers}; ${name === 'tall' ? '' : plots ?? ''}`);
