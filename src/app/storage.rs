@@ -11,10 +11,11 @@ const TABLE: &str = "work";
 async fn open() -> Option<IdbDatabase> {
     let request = window().indexed_db().ok()??.open_with_u32("leastwise", 1).ok()?;
     let own = request.clone();
-    let create = Closure::once_into_js(move || {
+    // It is dropped here, since the browser rarely calls it and could never free it.
+    let create = Closure::<dyn Fn() -> bool>::new(move || {
         own.result().map(|database| database.unchecked_into::<IdbDatabase>().create_object_store(TABLE).is_ok()).is_ok()
     });
-    request.set_onupgradeneeded(Some(create.unchecked_ref()));
+    request.set_onupgradeneeded(Some(create.as_ref().unchecked_ref()));
     let opened = Promise::new(&mut |resolve, reject| {
         request.set_onsuccess(Some(&resolve));
         request.set_onerror(Some(&reject));
