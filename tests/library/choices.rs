@@ -68,7 +68,8 @@ fn effects_are_measured_from_the_chosen_reference() {
 #[test]
 fn the_overall_test_is_one_click_and_a_label_names_its_coefficient() {
     let screen = Screen::example("mtcars", &[("model", "mpg ~ wt + hp"), ("tab", "test")]);
-    after(&screen, "Every slope", "").says("restrictions", "69.21");
+    let overall = after(&screen, "Every slope", "");
+    assert_eq!(overall.says("restrictions", "69.21").0.document.settings.get("test"), "b1 = 0, b2 = 0");
     let typed = [("model", "wage ~ gender * education"), ("tab", "test"), ("test", "gender: male × education = 0")];
     Screen::example("cps1985", &typed).says("restrictions", "1.206");
 }

@@ -12,7 +12,7 @@ use crate::view::{Action, Block, Card, Cell, Control, Grid, Input, Of, Row, Stat
 /// Pairs are offered among this many slopes.
 const MOST_PAIRED: usize = 8;
 
-/// A longer chain of coefficients is no use in a box.
+/// A longer list of coefficients is no use in a box.
 const MOST_JOINED: usize = 40;
 
 /// Lists whose entries each add one restriction to those typed.
@@ -33,7 +33,7 @@ fn builders(scene: &Scene, typed: &str) -> Vec<Control> {
             .collect()
     };
     let all_zero = |label: String, set: &[usize]| {
-        add(label, set.iter().map(|&j| format!("{} = ", model.symbol(j))).chain(["0".into()]).collect())
+        add(label, set.iter().map(|&j| format!("{} = 0", model.symbol(j))).collect::<Vec<_>>().join(", "))
     };
     let term = |j: usize| model.column_of(j).map_or(0, |column| column.term);
     let overall = (2..=MOST_JOINED)
