@@ -5,7 +5,7 @@
 use super::Scene;
 use crate::numeric::display;
 use crate::view::{Cell, Figure, Stat, What};
-use crate::working::{Derivation, Step};
+use crate::working::{Derivation, Step, pictures, wording};
 use std::cell::RefCell;
 
 #[derive(Default)]
@@ -39,17 +39,16 @@ impl Scene<'_> {
         use crate::{numeric::Tail, working::laws};
         let step = step.giving(test.statistic);
         let p = self.entry(&format!("{title}: p-value"), || {
-            let meaning = format!(
-                "If {null}, a statistic this extreme would turn up in {} samples.",
-                crate::working::wording::how_often(test.p)
-            );
+            let meaning =
+                format!("If {null}, a statistic this extreme would turn up in {} samples.", wording::how_often(test.p));
             let area = test
                 .distribution
                 .map(|distribution| laws::p_value(distribution, Tail::Upper, step.result()).giving(test.p));
             Derivation::new(format!("{title}: p-value"), meaning, std::iter::once(step.clone()).chain(area).collect())
-                .pictured(test.distribution.map(|distribution| {
-                    crate::working::pictures::tail_picture(distribution, Tail::Upper, test.statistic, 0.05)
-                }))
+                .pictured(
+                    test.distribution
+                        .map(|distribution| pictures::tail_picture(distribution, Tail::Upper, test.statistic, 0.05)),
+                )
         });
         [
             self.worked(title, &format!("How far the data is from what to expect if {null}."), step, display::number),

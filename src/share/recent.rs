@@ -53,9 +53,7 @@ pub fn blocks(settings: &Settings) -> Vec<Block> {
         "Kept in this browser as you work, with its data. The latest 50 stay."
     };
     let warning = "This deletes all recent work, its data, scenes and lesson progress from this browser, for good. The browser’s own history still lists the addresses visited.";
-    let confirm = settings
-        .is_open("clear")
-        .then(|| vec![Block::Notice(Tone::Caution, warning.into(), vec![forget("Delete everything", "")])]);
-    let clear = Block::Fold("On a shared computer: clear everything".into(), "clear".into(), confirm);
+    let confirm = || vec![Block::Notice(Tone::Caution, warning.into(), vec![forget("Delete everything", "")])];
+    let clear = Block::folded(settings, "clear", "On a shared computer: clear everything", confirm);
     [Block::Aside(about.into()), clear].into_iter().chain(records.iter().map(entry)).collect()
 }

@@ -37,17 +37,21 @@ fn cell(out: &mut String, opening: &str, cell: &Cell, has_stop: &mut bool) -> Re
 impl Grid {
     /// With at most this many of its rows.
     pub fn markup(&self, rows: usize) -> String {
-        let class =
-            [(self.printed, "printed"), (self.wordy, "wordy")].into_iter().find(|own| own.0).unwrap_or_default().1;
+        let class = match self {
+            Self { printed: true, .. } => "printed",
+            Self { wordy: true, .. } => "wordy",
+            _ => "",
+        };
         let mut out = format!("<table aria-label=\"{}\" class=\"{class}\"><thead><tr>", escaped(&self.name));
         let mut has_stop = false;
         let _infallible = self.head.iter().try_for_each(|own| cell(&mut out, "th scope=col", own, &mut has_stop));
         out += "<tbody>";
         for Row { cells, id, muted } in self.rows.iter().take(rows) {
-            out += [(id.is_some(), "<tr class=linked tabindex=0>"), (*muted, "<tr class=muted>")]
-                .into_iter()
-                .find(|own| own.0)
-                .map_or("<tr>", |own| own.1);
+            out += match (id, muted) {
+                (Some(_), _) => "<tr class=linked tabindex=0>",
+                (None, true) => "<tr class=muted>",
+                (None, false) => "<tr>",
+            };
             let _infallible =
                 cells.iter().enumerate().try_for_each(|(at, own)| match self.head.len().saturating_sub(at) {
                     _ if at == 0 => cell(&mut out, "th scope=row", own, &mut has_stop),

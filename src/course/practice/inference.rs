@@ -7,7 +7,7 @@ use crate::numeric::display::{level, listed};
 use crate::numeric::{Distribution, Tail};
 use crate::plot::round_step;
 use crate::view::Block;
-use crate::working::{Step, known, laws};
+use crate::working::{Step, known, laws, wording};
 
 const WRONG_DF: &str = "The degrees of freedom are off. They are the rows less every coefficient, the intercept too.";
 const NORMAL: &str = "That uses the normal table. With s estimated from few rows, use t.";
@@ -90,7 +90,7 @@ pub fn test(source: &mut Source) -> Option<Problem> {
         asks,
         hint,
         steps: vec![t, df, critical],
-        conclusion: crate::working::wording::decision(p, alpha),
+        conclusion: wording::decision(p, alpha),
     })
 }
 
@@ -146,7 +146,7 @@ pub fn restriction(source: &mut Source) -> Option<Problem> {
         shown(bound)
     );
     let hint = "F is the rise in the residual sum of squares for each restriction, over the unrestricted model’s residual mean square.".into();
-    let conclusion = crate::working::wording::decision(Distribution::F(q, df.value).above(f.value), 0.05);
+    let conclusion = wording::decision(Distribution::F(q, df.value).above(f.value), 0.05);
     Some(Problem { prompt: vec![Block::Text(text)], asks, hint, steps: vec![df, f, critical], conclusion })
 }
 

@@ -1,16 +1,17 @@
 //! Does each error follow the one before?
 
 use super::{regression_test, remedy, test_row, tests, with_smoother};
+use crate::data::{Column, Kind};
 use crate::diagnose::{self, Zone};
-use crate::document::key;
+use crate::document::{Change, key};
 use crate::explain::Topic;
 use crate::formula::Expr;
 use crate::model::{Errors, Estimator, Test};
 use crate::numeric::display::{self, fixed};
 use crate::numeric::{Applies, Because, Distribution, Tail, sample};
 use crate::plot::{Axis, Ink, Mark, Plot, Scale, Stroke, band};
-use crate::screen::{Scene, method, sidebar};
-use crate::view::{Action, Block, Control, Height, Input, Of, strong};
+use crate::screen::{Scene, Subject, method, sidebar};
+use crate::view::{Action, Block, Control, Height, Input, Of, Tone, strong};
 
 const TOPIC: Topic = Topic::Independence;
 const SIDES: [(&str, &str); 3] = [("", "Positive"), ("negative", "Negative"), ("both", "Either")];
@@ -197,17 +198,17 @@ pub async fn blocks(scene: &Scene<'_>) -> Vec<Block> {
 }
 
 /// Offers a column of dates, all different and in order, as the time order that nobody has yet declared.
-pub fn dated(subject: crate::screen::Subject) -> Option<Block> {
-    let is_clock = |column: &&crate::data::Column| {
-        column.kind == crate::data::Kind::Date
+pub fn dated(subject: Subject) -> Option<Block> {
+    let is_clock = |column: &&Column| {
+        column.kind == Kind::Date
             && (column.values.is_sorted_by(|a, b| a < b) || column.values.is_sorted_by(|a, b| a > b))
     };
     let is_undeclared = subject.settings().get(key::TIME).is_empty() && subject.document.time().is_none();
     let name = &subject.table.columns.iter().filter(|_| is_undeclared).find(is_clock)?.name;
     let actions = [("Yes, in this order", &name[..]), ("No", key::NO_ORDER)]
-        .map(|(label, value)| crate::view::Action::new(label, [crate::document::Change::set(key::TIME, value)]));
+        .map(|(label, value)| Action::new(label, [Change::set(key::TIME, value)]));
     let text = format!(
         "The rows run in order of {name}. Are they a time series? If so, their errors can be checked for correlation over time."
     );
-    Some(Block::Notice(crate::view::Tone::Neutral, text, actions.into()))
+    Some(Block::Notice(Tone::Neutral, text, actions.into()))
 }

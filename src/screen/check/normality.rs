@@ -35,9 +35,8 @@ fn with_normal_curve(residuals: &[f64]) -> Plot {
     let (mean, sd) = (sample::mean(residuals), sample::sd(residuals).unwrap_or(1.0));
     let height = |x: f64| residuals.len() as f64 * width / sd * Distribution::Normal.density((x - mean) / sd);
     plot.y.range.1 = plot.y.range.1.max(1.05 * height(mean).min(2.0 * plot.y.range.1));
-    plot.legend.push(("normal curve".into(), Ink::Model, Some(Stroke::Bold)));
     let curve = sample::steps(plot.x.range.0, plot.x.range.1, 121).into_iter().map(|x| (x, height(x))).collect();
-    plot.with(Mark::Line(curve, Ink::Model, Stroke::Bold))
+    plot.with(Mark::Line(curve, Ink::Model, Stroke::Bold)).keyed("normal curve", Ink::Model, Stroke::Bold)
 }
 
 pub fn blocks(scene: &Scene) -> Vec<Block> {

@@ -120,7 +120,7 @@ pub async fn part(scene: &Scene<'_>) -> Part {
     for (place, (_, row, name, ink, points)) in ranked.into_iter().enumerate() {
         let stroke = [Stroke::Bold, Stroke::Thin, Stroke::Dashed][place.div_ceil(4)];
         plot.marks.push(Mark::Line(points, ink, stroke));
-        plot.legend.push((name.into(), ink, Some(stroke)));
+        plot = plot.keyed(name, ink, stroke);
         listed.push(row);
     }
     let about = format!(

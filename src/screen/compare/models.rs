@@ -104,7 +104,7 @@ fn statistics(scene: &Scene, lineup: &Lineup) -> (Vec<Row>, String) {
                 };
                 let value = if what == What::Aic { goodness.aic } else { goodness.bic }?;
                 let Some((_, inverses)) = &scale else {
-                    return Some(shown(own, crate::numeric::display::criterion(value), what));
+                    return Some(shown(own, display::criterion(value), what));
                 };
                 let formula = known(label, value).linked(Figure::from(what).within(own.there([])))
                     - 2.0 * known("Σ log|g′(y)|", log_slope(&own.model, inverses[at], &y));
@@ -114,7 +114,7 @@ fn statistics(scene: &Scene, lineup: &Lineup) -> (Vec<Row>, String) {
                     &title,
                     "The criterion for y itself, which can be compared across its scales.",
                     step,
-                    crate::numeric::display::criterion,
+                    display::criterion,
                 ))
             });
         let value = |cell: &Cell| crate::import::read_number(&cell.text.replace(',', "").replace('−', "-"));

@@ -63,13 +63,13 @@ pub fn controls(scene: &Scene, is_stepwise: bool) -> Vec<Block> {
             is_on,
         )
     };
-    let toggles =
-        settings.is_open("locks").then(|| vec![Block::Controls((0..formula.terms.len()).map(toggle).collect())]);
+    let toggles = || vec![Block::Controls((0..formula.terms.len()).map(toggle).collect())];
     vec![
         Block::Controls(lists.collect()),
-        Block::Fold(
+        Block::folded(
+            settings,
+            "locks",
             if locked.is_empty() { "Lock terms in".into() } else { format!("Locked in: {}", listed(&locked)) },
-            "locks".into(),
             toggles,
         ),
     ]
@@ -127,7 +127,7 @@ impl Search {
             &format!("{label} with {}", self.terms(subset)),
             "A score for comparing models on the same rows: lower is better.",
             step,
-            crate::numeric::display::criterion,
+            display::criterion,
         )
     }
 

@@ -4,7 +4,7 @@ use crate::data::Column;
 use crate::document::{Change, Edit, key};
 use crate::import::KindChoice;
 use crate::screen::Subject;
-use crate::view::{Action, Block, Card, Cell, Choice, Control, Grid, Input, Row, Target};
+use crate::view::{Action, Block, Card, Cell, Control, Grid, Input, Row, Target};
 
 pub fn chosen(subject: Subject<'_>) -> Option<&Column> {
     subject.table.column(subject.settings().get(key::COLUMN)).or(subject.table.columns.first())
@@ -13,12 +13,7 @@ pub fn chosen(subject: Subject<'_>) -> Option<&Column> {
 pub fn kind_choice(label: &str, column: &Column, change: impl Fn(KindChoice) -> Change) -> Control {
     let kinds = [("Number", KindChoice::Number), ("Category", KindChoice::Category), ("Date", KindChoice::Date)];
     let chosen = kinds.iter().position(|(name, _)| name.eq_ignore_ascii_case(column.kind.name())).unwrap_or_default();
-    Control::Choice(Choice {
-        label: label.into(),
-        options: kinds.map(|(name, kind)| Action::new(name, [change(kind)])).into(),
-        chosen,
-        spread: false,
-    })
+    Control::list(label, kinds.map(|(name, kind)| Action::new(name, [change(kind)])).into(), chosen)
 }
 
 fn levels(subject: Subject, column: &Column, levels: &[String]) -> Vec<Block> {

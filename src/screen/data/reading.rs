@@ -5,7 +5,7 @@ use crate::document::{Change, Source};
 use crate::import::{Delimiter, Mark, Options};
 use crate::numeric::display::{self, shortened};
 use crate::screen::Subject;
-use crate::view::{Action, Block, Card, Cell, Choice, Control, Grid, Input, Row, Target};
+use crate::view::{Action, Block, Card, Cell, Control, Grid, Input, Row, Target};
 
 const MOST_COLUMNS: usize = 40;
 
@@ -19,12 +19,7 @@ fn choice<T: PartialEq + Clone>(
     let (chosen, values): (T, Vec<_>) = (chosen?, values.into_iter().collect());
     let options =
         values.iter().map(|(label, value)| Action::new(label, [Change::Reread(set(value.clone()))])).collect();
-    Some(Control::Choice(Choice {
-        label: label.into(),
-        options,
-        chosen: values.iter().position(|(_, value)| *value == chosen)?,
-        spread: false,
-    }))
+    Some(Control::list(label, options, values.iter().position(|(_, value)| *value == chosen)?))
 }
 
 fn preview(subject: Subject) -> Block {

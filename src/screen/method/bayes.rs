@@ -93,7 +93,7 @@ pub fn card(scene: &Scene) -> Option<Card> {
             ink,
             stroke,
         ));
-        plot.legend.push((label.into(), ink, Some(stroke)));
+        plot = plot.keyed(label, ink, stroke);
     }
     let step = round_step(se / 20.0);
     let slider = |label: &str, prefix: &str, value: f64, ends: [f64; 2]| {

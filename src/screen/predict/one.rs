@@ -158,7 +158,8 @@ fn result(scene: &Scene, case: &Case, prediction: &Prediction, extent: &Extent, 
         ])
     }));
     blocks.extend(intervals(scene, case, prediction, unlog));
-    blocks.extend(scene.model.detail::<Serial>().zip(scene.order().last()).map(|(serial, &last)| {
+    blocks.extend(scene.model.detail::<Serial>().map(|serial| {
+        let last = scene.time_order.as_ref().map_or(scene.model.fit.n - 1, |order| order[order.len() - 1]);
         let (residual, value) = (scene.model.residuals[last], prediction.mean.value);
         Block::Text(format!(
             "That is for a time when the error before is unknown. For the period just after the last row, add ρ × its residual, {} × {}, which gives {}.",

@@ -5,7 +5,7 @@ use super::{Exercise, Given, Solution};
 use crate::numeric::Distribution;
 use crate::numeric::display::{listed, number, percent};
 use crate::view::strong;
-use crate::working::{Derivation, Step, Term, known, laws};
+use crate::working::{Derivation, Step, Term, known, laws, pictures};
 
 pub const TABLE: Exercise = Exercise {
     id: "anova",
@@ -48,8 +48,7 @@ pub fn conclusions(given: &Given, [explained, residual]: [f64; 2], [slopes, df]:
         laws::adjusted(share.result(), known("df_total", slopes + df), df_term()),
         laws::sigma(left, df_term()),
     ];
-    let fit = Derivation::new("The fit", meaning, steps)
-        .pictured(crate::working::pictures::variation_picture(explained, residual));
+    let fit = Derivation::new("The fit", meaning, steps).pictured(pictures::variation_picture(explained, residual));
     Ok(vec![test(given, "H₀: every slope is 0", Distribution::F(slopes, df), f)?, fit])
 }
 

@@ -6,7 +6,7 @@ use crate::numeric::display::{self, fixed, trimmed};
 use crate::numeric::{Distribution, Tail};
 use crate::screen::check::number_line;
 use crate::view::strong;
-use crate::working::{Derivation, Step, Term, known, laws};
+use crate::working::{Derivation, Step, Term, known, laws, pictures, wording};
 
 const K: Field = ("k", "k (one slope if empty)", "");
 
@@ -101,12 +101,12 @@ pub fn test(
         .filter(|statistic| statistic.evaluate().is_finite())
         .ok_or("These numbers leave no error to test against.")?;
     let (picture, p) = (
-        crate::working::pictures::tail_picture(distribution, tail, statistic.evaluate(), alpha),
+        pictures::tail_picture(distribution, tail, statistic.evaluate(), alpha),
         laws::p_value(distribution, tail, statistic),
     );
     let (halved, conclusion) = (
         format!("One-sided, in the direction of the estimate, it is {}.", display::p_value(p.value / 2.0)),
-        crate::working::wording::decision(p.value, alpha),
+        wording::decision(p.value, alpha),
     );
     let meaning = format!(
         "{} is {}, with {}.",

@@ -9,7 +9,7 @@ use crate::numeric::Tail;
 use crate::numeric::display::{self, brief, trimmed};
 use crate::screen::fit::added_variable;
 use crate::view::{Figure, Of, What, strong};
-use crate::working::{Derivation, Step, Term, known, laws, sum};
+use crate::working::{Derivation, Step, Term, known, laws, pictures, sum, wording};
 
 pub struct Combination {
     /// To follow "of" or "for".
@@ -299,9 +299,9 @@ pub fn derive(desk: &Desk, figure: &Figure) -> Option<Derivation> {
             let (p, alpha) = (own.estimate.p?, desk.scene.settings().alpha().unwrap_or(0.05));
             let meaning = format!(
                 "If the true value were 0, an estimate at least this many standard errors from 0 would turn up in {} samples.",
-                crate::working::wording::how_often(p)
+                wording::how_often(p)
             );
-            let picture = crate::working::pictures::tail_picture(inference.distribution(), Tail::Both, t.value, alpha);
+            let picture = pictures::tail_picture(inference.distribution(), Tail::Both, t.value, alpha);
             let area = laws::p_value(inference.distribution(), Tail::Both, t.result()).giving(p);
             let steps =
                 [Some(t.noting("H₀ is that the true value is 0, and H₁ that it is not.")), desk.test_df(), Some(area)]
@@ -310,7 +310,7 @@ pub fn derive(desk: &Desk, figure: &Figure) -> Option<Derivation> {
                     .collect();
             Derivation::new(format!("p-value for {name}"), meaning, steps)
                 .pictured(picture)
-                .concluding(crate::working::wording::decision(p, alpha))
+                .concluding(wording::decision(p, alpha))
         }
         _ => {
             let meaning = format!(

@@ -8,7 +8,7 @@ use crate::numeric::display::{self, count};
 use crate::numeric::{Distribution, Tail, norm, sample};
 use crate::screen::{Subject, explore, test};
 use crate::view::{Figure, Of, What};
-use crate::working::{Derivation, Step, Term, known, laws, sum};
+use crate::working::{Derivation, Step, Term, known, laws, pictures, sum, wording};
 
 /// A named list of finite values.
 type List = (String, Vec<f64>);
@@ -117,9 +117,9 @@ fn of_two([(a, x), (b, y)]: [List; 2], figure: &Figure, level: f64) -> Option<De
             let (meaning, picture) = (
                 format!(
                     "If the two were unrelated, an r this far from 0 would turn up in {} samples.",
-                    crate::working::wording::how_often(p)
+                    wording::how_often(p)
                 ),
-                crate::working::pictures::tail_picture(distribution, Tail::Both, t.value, 0.05),
+                pictures::tail_picture(distribution, Tail::Both, t.value, 0.05),
             );
             Derivation::new(
                 title("p-value for the correlation"),

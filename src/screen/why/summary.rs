@@ -4,7 +4,7 @@ use super::quantities::Desk;
 use crate::explain::amount;
 use crate::numeric::display::{self, listed, percent};
 use crate::view::{What, strong};
-use crate::working::{Derivation, Step, known, laws, sum};
+use crate::working::{Derivation, Step, known, laws, pictures, sum};
 
 pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
     let (get, fit, y, notation) = (|what| desk.get(what), desk.fit, desk.response(), desk.notation);
@@ -150,8 +150,7 @@ pub fn derive(desk: &Desk, what: What) -> Option<Derivation> {
         _ => return None,
     };
     let is_pictured = matches!(what, What::RSquared | What::Explained | What::Residual | What::Total);
-    let picture = is_pictured.then(|| {
-        crate::working::pictures::variation_picture(get(What::Explained).evaluate(), get(What::Residual).evaluate())
-    });
+    let picture = is_pictured
+        .then(|| pictures::variation_picture(get(What::Explained).evaluate(), get(What::Residual).evaluate()));
     Some(Derivation::new(title, meaning, vec![step.giving(value)]).pictured(picture))
 }

@@ -8,7 +8,7 @@ use crate::model::Test;
 use crate::numeric::{Distribution, Tail, sample};
 use crate::screen::{check, test};
 use crate::view::{Figure, Of, What, Within};
-use crate::working::{Derivation, Step, Term, known, laws, sum};
+use crate::working::{Derivation, Step, Term, known, laws, pictures, sum, wording};
 
 struct Trial {
     name: String,
@@ -239,29 +239,22 @@ async fn trial(desk: &Desk<'_>, figure: &Figure) -> Option<Trial> {
 pub async fn derive(desk: &Desk<'_>, figure: &Figure) -> Option<Derivation> {
     let Trial { name, null, test, tail, mut steps, method } = trial(desk, figure).await?;
     let (alpha, last) = (desk.scene.settings().alpha().unwrap_or(0.05), steps.pop()?.giving(test.statistic));
-    let picture = test
-        .distribution
-        .map(|distribution| crate::working::pictures::tail_picture(distribution, tail, test.statistic, alpha));
+    let picture =
+        test.distribution.map(|distribution| pictures::tail_picture(distribution, tail, test.statistic, alpha));
     steps.push(last.clone());
     let derivation = match figure.what {
         What::Statistic => Derivation::new(name, format!("How far the data is from what to expect if {null}."), steps),
         What::Critical => {
-            let meaning = format!(
-                "If {null}, the statistic would pass this in {} samples.",
-                crate::working::wording::how_often(alpha)
-            );
+            let meaning = format!("If {null}, the statistic would pass this in {} samples.", wording::how_often(alpha));
             Derivation::new("Critical value", meaning, vec![laws::critical(test.distribution?, tail, alpha)])
         }
         _ => {
             let area =
                 test.distribution.map(|distribution| laws::p_value(distribution, tail, last.result()).giving(test.p));
             steps.push(area.unwrap_or_else(|| Step::found("Area in the tail", "p", test.p, method)));
-            let meaning = format!(
-                "If {null}, a statistic this extreme would turn up in {} samples.",
-                crate::working::wording::how_often(test.p)
-            );
-            Derivation::new(format!("{name}: p-value"), meaning, steps)
-                .concluding(crate::working::wording::decision(test.p, alpha))
+            let meaning =
+                format!("If {null}, a statistic this extreme would turn up in {} samples.", wording::how_often(test.p));
+            Derivation::new(format!("{name}: p-value"), meaning, steps).concluding(wording::decision(test.p, alpha))
         }
     };
     Some(derivation.pictured(picture))
