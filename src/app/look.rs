@@ -1,5 +1,6 @@
 //! Light and dark, the projector, and the style sheet's colours for the canvases.
 
+use crate::reactive::{Lasting, Shared};
 use leastwise::plot::Palette;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
@@ -7,17 +8,17 @@ use web_sys::EventTarget;
 
 #[derive(Clone, Copy)]
 pub struct Look {
-    pub dark: RwSignal<bool>,
-    pub presenting: RwSignal<bool>,
+    pub dark: Shared<bool>,
+    pub presenting: Shared<bool>,
     /// Results are hidden until the class has guessed.
-    pub covered: RwSignal<bool>,
+    pub covered: Shared<bool>,
     /// Inside another page, with no frame of its own.
     pub is_embedded: bool,
     /// That work is not being saved; empty once that has been read.
-    pub warning: RwSignal<Option<&'static str>>,
-    pub palette: Memo<Palette>,
+    pub warning: Shared<Option<&'static str>>,
+    pub palette: Lasting<Memo<Palette>>,
     /// Changes when text or pixels must be drawn again.
-    pub sharpness: Trigger,
+    pub sharpness: Shared<()>,
 }
 
 fn listen(target: &EventTarget, event: &str, action: impl Fn() + 'static) {
@@ -41,14 +42,14 @@ fn themed(dark: bool) -> Option<Palette> {
 
 impl Look {
     pub fn provide() -> Self {
-        let (dark, sharpness) = (RwSignal::new(false), Trigger::new());
+        let (dark, sharpness) = (Shared::new(false), Shared::new(()));
         if let Ok(Some(query)) = window().match_media("(prefers-color-scheme: dark)") {
             dark.set(query.matches());
             listen(&query.clone(), "change", move || dark.set(query.matches()));
         }
         listen(&document().fonts(), "loadingdone", move || sharpness.notify());
         listen(&window(), "resize", move || sharpness.notify());
-        let (presenting, covered) = (RwSignal::new(false), RwSignal::new(false));
+        let (presenting, covered) = (Shared::new(false), Shared::new(false));
         let is_embedded =
             leastwise::document::Link::parse(&window().location().hash().unwrap_or_default()).get("embed").is_some();
         mark("data-embedded", is_embedded);
@@ -58,7 +59,15 @@ impl Look {
             themed(dark.get()).expect("the page has a style")
         });
         Effect::new(move || palette.with(|_| ()));
-        let look = Self { dark, presenting, covered, is_embedded, warning: RwSignal::new(None), palette, sharpness };
+        let look = Self {
+            dark,
+            presenting,
+            covered,
+            is_embedded,
+            warning: Shared::new(None),
+            palette: Lasting(palette),
+            sharpness,
+        };
         provide_context(look);
         look
     }

@@ -80,7 +80,7 @@ fn accept_data(opener: Opener) -> RwSignal<bool> {
     hovering
 }
 
-fn shortcuts(session: Session, route: RwSignal<Route>) {
+fn shortcuts(session: Session, route: crate::reactive::Shared<Route>) {
     window_event_listener(ev::keydown, move |event| {
         if route.get_untracked() != Route::Analyze
             || document().query_selector("dialog[open]").is_ok_and(|open| open.is_some())

@@ -1,8 +1,8 @@
 //! Logit and probit, by Fisher scoring: least squares again and again, with weights from the last fit.
 
 use super::refuse;
-use crate::formula::Mistake;
-use crate::model::{Effort, Link, Model, Working};
+use crate::formula::{Matrix, Mistake, Product};
+use crate::model::{Effort, Fit, Link, Model, Working};
 use crate::numeric::display::listed;
 use crate::numeric::sample;
 
@@ -68,31 +68,38 @@ fn separation<T>(model: &Model, direction: &dyn Fn(usize) -> f64) -> Result<T, M
     ))
 }
 
-/// The working regression at an index. `signs` is 1 for an event and −1 for none.
-async fn score(model: &Model, link: Link, index: &[f64], signs: &[f64], effort: Effort) -> Result<Working, Mistake> {
-    let limit = if link == Link::Logit { 300.0 } else { 25.0 };
+/// The log-likelihood at an index, and the working regression there.
+struct Score {
+    log: f64,
+    matrix: Matrix,
+    y: Product,
+}
+
+/// `signs` is 1 for an event and −1 for none.
+fn score(model: &Model, link: Link, index: &[f64], signs: &[f64]) -> Score {
+    let (limit, mut log) = (if link == Link::Logit { 300.0 } else { 25.0 }, 0.0);
     let row = |i: usize| {
-        let signed = (signs[i] * index[i]).clamp(-limit, limit);
-        let (right, wrong, density) = (link.probability(signed), link.probability(-signed), link.density(signed));
-        (index[i] + signs[i] * wrong / density, density * (model.count(i) / (right * wrong)).sqrt())
+        let (signed, count) = (signs[i] * index[i], model.count(i));
+        let (right, wrong, density) = link.split(signed.clamp(-limit, limit));
+        log += count * if signed < -limit { link.probability(signed) } else { right }.ln();
+        (index[i] + signs[i] * wrong / density, density * (count / (right * wrong)).sqrt())
     };
     let (y, roots): (Vec<f64>, Vec<f64>) = (0..index.len()).map(row).unzip();
-    model.scaled(&model.column(y), &model.column(roots), effort).await
+    let (matrix, y) = model.scaled(&model.column(y), &model.column(roots));
+    Score { log, matrix, y }
 }
 
 pub async fn fit(mut model: Model, link: Link, effort: Effort) -> Result<Model, Mistake> {
     code_response(&mut model)?;
     let (n, y) = (model.fit.n, model.response());
     let signs: Vec<f64> = y.iter().map(|y| 2.0 * y - 1.0).collect();
-    let likelihood =
-        |index: &[f64]| (0..n).map(|i| model.count(i) * link.probability(signs[i] * index[i]).ln()).sum::<f64>();
     let (mut index, mut estimates, mut last_move) =
         (vec![0.0; n], vec![Some(0.0); model.fit.estimates.len()], f64::INFINITY);
-    let (mut log, mut harm) = (likelihood(&index), 1.0);
+    let (mut here, mut harm) = (score(&model, link, &index, &signs), 1.0);
     for rounds in 1..=MOST_ROUNDS {
         crate::numeric::pace::pause("Maximising the likelihood", rounds, 10).await;
-        let working = score(&model, link, &index, &signs, Effort::Quick).await?;
-        let (mut next, b) = (model.index(&working), |j: usize| working.fit.estimates[j].unwrap_or(0.0));
+        let fit = Fit::new(&here.matrix, false, &here.y, Effort::Quick).await?;
+        let (mut next, b) = (model.index(&fit), |j: usize| fit.estimates[j].unwrap_or(0.0));
         let (against, towards) = sample::range((0..n).map(|i| signs[i] * (next[i] - index[i])));
         if (0..n).all(|i| signs[i] * next[i] > 1e-6) {
             return separation(&model, &b);
@@ -105,30 +112,27 @@ pub async fn fit(mut model: Model, link: Link, effort: Effort) -> Result<Model, 
         }
         let moved = towards.max(-against) / sample::range(next.iter().map(|index| index.abs())).1.max(1.0);
         if moved < 1e-9 || (moved < 1e-6 && moved >= last_move) {
-            let working = score(&model, link, &next, &signs, effort).await?;
-            let index = model.index(&working);
+            let Score { log, matrix, y: target } = score(&model, link, &next, &signs);
+            let working = Working::new(matrix, target, effort).await?;
+            let index = model.index(&working.fit);
             let events = (0..n).map(|i| model.count(i) * y[i]).sum::<f64>();
             let (others, cases) = (model.cases() as f64 - events, model.cases() as f64);
             let share = if model.fit.intercept { events / cases } else { 0.5 };
-            let found = Likelihood {
-                log: likelihood(&index),
-                null: events * share.ln() + others * (1.0 - share).ln(),
-                rounds,
-                index,
-            };
+            let found = Likelihood { log, null: events * share.ln() + others * (1.0 - share).ln(), rounds, index };
             let mut model = model.adopt(working)?;
             model.residuals = y.iter().zip(&found.index).map(|(y, &index)| y - link.probability(index)).collect();
             return Ok(model.with_detail(found));
         }
-        let floor = log - 1e-10 * log.abs();
+        let floor = here.log - 1e-10 * here.log.abs();
+        here = score(&model, link, &next, &signs);
         for _ in 0..30 {
-            log = likelihood(&next);
-            if log >= floor {
+            if here.log >= floor {
                 break;
             }
             next.iter_mut().zip(&index).for_each(|(next, last)| *next = (*next + last) / 2.0);
+            here = score(&model, link, &next, &signs);
         }
-        (index, estimates, last_move) = (next, working.fit.estimates.clone(), moved);
+        (index, estimates, last_move) = (next, fit.estimates, moved);
     }
     refuse(format!(
         "The fit did not converge in {MOST_ROUNDS} rounds. The predictors come close to separating the two outcomes."

@@ -21,8 +21,8 @@ pub use prais::Serial;
 pub use quantile::Vertex;
 
 use crate::data::Table;
-use crate::formula::{Cause, Formula, Mistake, Product, Rows};
-use crate::model::{Effort, Estimator, Method, Model, Working};
+use crate::formula::{Cause, Formula, Matrix, Mistake, Product, Rows};
+use crate::model::{Effort, Estimator, Fit, Method, Model, Working};
 use crate::numeric::display;
 
 /// All that decides a fit, beside the formula and the rows.
@@ -167,15 +167,14 @@ impl Model {
         (0..self.fit.estimates.len()).map(column).collect()
     }
 
-    /// `y` on the model's columns, with each row multiplied by its entry of `roots`.
-    async fn scaled(&self, y: &Product, roots: &Product, effort: Effort) -> Result<Working, Mistake> {
-        let columns = self.changed(|j| self.product(j).times(roots));
-        Ok(Working::new(self.design.matrix.with(columns), y.times(roots), effort).await?)
+    /// The model's columns and `y`, with each row multiplied by its entry of `roots`.
+    fn scaled(&self, y: &Product, roots: &Product) -> (Matrix, Product) {
+        (self.design.matrix.with(self.changed(|j| self.product(j).times(roots))), y.times(roots))
     }
 
     /// Xb, for the estimates of a working regression.
-    fn index(&self, working: &Working) -> Vec<f64> {
-        working.fit.standing_for(&self.fit).values(&self.design.matrix)
+    fn index(&self, working: &Fit) -> Vec<f64> {
+        working.standing_for(&self.fit).values(&self.design.matrix)
     }
 
     /// Takes its estimates from a working regression.

@@ -58,7 +58,7 @@ pub async fn fit(model: Model, periods: Option<&[u32]>, effort: Effort) -> Resul
             let serial = Serial { rho, rounds, pairs, before: model.residuals.clone() };
             return Ok(model.adopt(working)?.with_detail(serial));
         }
-        residuals = y.iter().zip(model.index(&working)).map(|(y, fitted)| y - fitted).collect();
+        residuals = y.iter().zip(model.index(&working.fit)).map(|(y, fitted)| y - fitted).collect();
     }
     refuse(format!("Prais-Winsten did not converge: ρ was still moving after {MOST_ROUNDS} rounds."))
 }

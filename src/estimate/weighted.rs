@@ -2,12 +2,12 @@
 
 use super::refuse;
 use crate::formula::{Mistake, Product};
-use crate::model::{Effort, Fit, Model};
+use crate::model::{Effort, Fit, Model, Working};
 
 /// Makes Σwe² least.
 pub async fn fit(model: Model, effort: Effort) -> Result<Model, Mistake> {
-    let working = model.scaled(&model.design.y(), &model.roots(), effort).await?;
-    let mut model = model.adopt(working)?;
+    let (matrix, y) = model.scaled(&model.design.y(), &model.roots());
+    let mut model = model.adopt(Working::new(matrix, y, effort).await?)?;
     let total = |value: &dyn Fn(usize) -> f64| (0..model.fit.n).map(value).sum::<f64>();
     let y = model.response();
     let mean = total(&|i| model.weight(i) * y[i]) / total(&|i| model.weight(i));
@@ -32,7 +32,7 @@ pub async fn percentage(mut model: Model, effort: Effort) -> Result<Model, Mista
 
 /// Regresses log e² on the predictors and a constant, which takes up y's units, and weights by 1/exp(fitted).
 pub async fn feasible(model: Model, effort: Effort) -> Result<Model, Mistake> {
-    let mut model = fit(model, effort).await?;
+    let mut model = if model.method.counts.is_some() { fit(model, effort).await? } else { model };
     model.has_residuals()?;
     let floor = 1e-11 * crate::numeric::norm(&model.residuals) / (model.fit.n as f64).sqrt();
     if let Some(i) = model.residuals.iter().position(|e| e.abs() <= floor) {

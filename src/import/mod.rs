@@ -28,7 +28,6 @@ use crate::data::{RowId, Table};
 use crate::numeric::display::count;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 pub const MAX_BYTES: usize = 500_000_000;
 pub const MAX_CELLS: usize = 60_000_000;
@@ -91,19 +90,26 @@ pub struct Import {
 #[error("{0}")]
 pub struct Refusal(pub String);
 
-/// A file's content, fetched a part at a time.
+/// A file's content.
 pub trait Bytes {
     fn size(&self) -> usize;
-    /// The fetch starts at the call, so the next part can arrive while this one is read.
-    fn part(&self, range: Range<usize>) -> impl Future<Output = Result<Vec<u8>, Refusal>>;
+
+    /// Reads from the start. Each call gives as many bytes as it asks for, or those that are left.
+    fn reader(&self) -> impl AsyncFnMut(usize) -> Result<Vec<u8>, Refusal>;
+
+    fn whole(&self) -> impl Future<Output = Result<Vec<u8>, Refusal>> {
+        async { self.reader()(self.size()).await }
+    }
 }
 
 impl Bytes for [u8] {
     fn size(&self) -> usize {
         self.len()
     }
-    async fn part(&self, range: Range<usize>) -> Result<Vec<u8>, Refusal> {
-        Ok(self[range].to_vec())
+
+    fn reader(&self) -> impl AsyncFnMut(usize) -> Result<Vec<u8>, Refusal> {
+        let mut rest = self;
+        async move |most| Ok(rest.split_off(..rest.len().min(most)).unwrap_or_default().to_vec())
     }
 }
 
@@ -137,17 +143,15 @@ fn within_size(bytes: u128, subject: &str) -> Result<(), Refusal> {
 /// Reads any supported file. Its content decides the format, whatever its name says.
 pub async fn read(file: &(impl Bytes + ?Sized), options: &Options) -> Result<Import, Refusal> {
     within_size(file.size() as u128, "The file is")?;
-    let start = file.part(0..file.size().min(512)).await?;
+    let start = file.reader()(512).await?;
     let other = |what: &str| {
         Err(Refusal(format!("This is {what}, not a table. Open a CSV, Excel, OpenDocument or Stata file.")))
     };
     let opening = String::from_utf8_lossy(&start).trim_start_matches(['\u{feff}', ' ', '\r', '\n']).to_lowercase();
     match &start[..] {
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            workbook::read(&file.part(0..file.size()).await?, options).await
-        }
-        [102..=115, 0..=2, 1, ..] => stata::read(&file.part(0..file.size()).await?).await,
-        _ if opening.starts_with("<stata_dta>") => stata::read(&file.part(0..file.size()).await?).await,
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook::read(&file.whole().await?, options).await,
+        [102..=115, 0..=2, 1, ..] => stata::read(&file.whole().await?).await,
+        _ if opening.starts_with("<stata_dta>") => stata::read(&file.whole().await?).await,
         _ if opening.starts_with("%pdf") => other("a PDF document"),
         _ if opening.starts_with("{\\rtf") => other("a rich text document"),
         _ if opening.starts_with("$fl2") => other("an SPSS file"),

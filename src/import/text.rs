@@ -90,8 +90,7 @@ async fn attempt(
     mut decode: impl FnMut(Vec<u8>, bool) -> Vec<u8>,
     keep_text: &[usize],
 ) -> Result<Outcome, Refusal> {
-    let size = file.size();
-    let fetch = |start: usize| file.part(start.min(size)..(start + PART).min(size));
+    let (size, mut fetch) = (file.size(), file.reader());
     let mut after_return = false;
     let mut prepare = |bytes: Vec<u8>, end: usize| {
         let mut text = decode(bytes, end >= size);
@@ -99,7 +98,7 @@ async fn attempt(
         text.extend((end >= size).then_some(b'\n'));
         text
     };
-    let mut text = prepare(fetch(0).await?, PART);
+    let mut text = prepare(fetch(PART).await?, PART);
     // A stray NUL, as fixed-width exports leave, does not make a file binary.
     let opening = &text[..text.len().min(4096)];
     if opening.iter().filter(|byte| matches!(byte, 1..=8 | 14..=25)).count() > opening.len() / 100
@@ -123,13 +122,12 @@ async fn attempt(
         if start.len() < SAMPLE { splitter.finish(&mut ignore).and(Err(refusal)) } else { Err(refusal) }
     })?;
     for end in (PART..).step_by(PART) {
-        let next = fetch(end);
         splitter.feed(&text, &mut sheet)?;
         if end >= size {
             break;
         }
         pause("Reading", end, size).await;
-        text = prepare(next.await?, end + PART);
+        text = prepare(fetch(PART).await?, end + PART);
     }
     splitter.finish(&mut sheet)?;
     sheet.finish()

@@ -1,7 +1,8 @@
 //! The covariance of the whitened estimates Q′y. Each kind of standard error supplies only this middle matrix.
 
 use super::Model;
-use crate::numeric::{Applies, Distribution, add_cross_products, because, display, dot, norm};
+use super::least_squares::leverage_of;
+use crate::numeric::{Applies, BLOCK, Distribution, add_cross_products, because, display, dot, norm};
 use nalgebra::DMatrix;
 use std::fmt;
 
@@ -104,23 +105,23 @@ impl Covariance {
             &Errors::Robust(kind) => {
                 // A row of f cases has its columns and its residual each scaled by √f.
                 model.method.counts.iter().flatten().zip(&mut residuals).for_each(|(count, e)| *e /= count.sqrt());
-                if kind >= 2 {
-                    let leverage = model.working_leverage();
-                    if let Some(at) = leverage.iter().position(|&h| h == 1.0) {
-                        let row = model.row_id(at);
-                        return because(format!(
-                            "HC{kind} divides by 1 − leverage, and row {row} has leverage 1. HC1 applies here."
-                        ));
-                    }
-                    let shrinkage = |h: f64| if kind == 2 { (1.0 - h).sqrt() } else { 1.0 - h };
-                    residuals.iter_mut().zip(leverage.iter()).for_each(|(e, &h)| *e /= shrinkage(h));
-                }
+                let mut alone = None;
                 fit.for_each_whitened(matrix, |start, block| {
-                    for column in block.iter_mut() {
-                        column.iter_mut().zip(&residuals[start..]).for_each(|(u, e)| *u *= e);
+                    let residuals = &mut residuals[start..fit.n.min(start + BLOCK)];
+                    let leverage = if kind >= 2 { leverage_of(block, residuals.len()) } else { Vec::new() };
+                    for ((e, h), i) in residuals.iter_mut().zip(leverage).zip(start..) {
+                        let room = 1.0 - h / model.count(i);
+                        alone = alone.or((room == 0.0).then_some(i));
+                        *e /= if kind == 2 { room.sqrt() } else { room };
                     }
+                    block.iter_mut().for_each(|column| column.iter_mut().zip(&*residuals).for_each(|(u, e)| *u *= e));
                     add_cross_products(&mut middle, block);
                 });
+                if let Some(row) = alone.map(|i| model.row_id(i)) {
+                    return because(format!(
+                        "HC{kind} divides by 1 − leverage, and row {row} has leverage 1. HC1 applies here."
+                    ));
+                }
                 if kind == 1 { small_sample } else { 1.0 }
             }
             // Scores are summed within each cluster; the factor is Stata's G/(G − 1) × (n − 1)/(n − p).
@@ -132,14 +133,9 @@ impl Covariance {
                 if clusters < 2 {
                     return because(format!("Clustering needs at least two groups, and {name} has one."));
                 }
-                let (codes, mut sums) = (column.values.at(model.rows()), vec![vec![0.0; counts.len()]; fit.rank()]);
-                fit.for_each_whitened(matrix, |start, block| {
-                    for (column, sums) in block.iter().zip(&mut sums) {
-                        column.iter().zip(start..).for_each(|(u, i)| sums[codes[i] as usize] += u * residuals[i]);
-                    }
-                });
+                let codes: Vec<u32> = model.rows().iter().map(|&row| column.values[row as usize] as u32).collect();
                 covariance.df = clusters - 1;
-                add_cross_products(&mut middle, &sums);
+                add_cross_products(&mut middle, &fit.whitened_sums(matrix, &residuals, &codes, counts.len()));
                 clusters as f64 / covariance.df as f64 * (n - 1.0) / fit.df() as f64
             }
             Errors::NeweyWest(_) if model.method.counts.is_some() => {
@@ -186,6 +182,12 @@ impl Covariance {
     pub(super) fn apply(&self, u: &[f64]) -> Vec<f64> {
         let rows = |middle: &DMatrix<f64>| middle.as_slice().chunks(u.len().max(1)).map(|row| dot(row, u)).collect();
         self.middle.as_ref().map_or_else(|| u.to_vec(), rows)
+    }
+
+    /// The middle matrix of the last `count` whitened estimates; none for the identity.
+    pub(super) fn last(&self, count: usize) -> Option<DMatrix<f64>> {
+        let middle = self.middle.as_ref()?;
+        Some(middle.view_range(middle.nrows() - count.., middle.nrows() - count..).into())
     }
 
     /// The covariance of u·Q′y and v·Q′y.

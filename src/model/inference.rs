@@ -126,25 +126,35 @@ impl<'a> Inference<'a> {
 
     /// F = d′V⁻¹d / q for q independent hypotheses, each given as its whitened row and its gap d; or χ² = d′V⁻¹d.
     pub fn wald(&self, hypotheses: Vec<(Vec<f64>, f64)>) -> Applies<Test> {
-        let covariance = self.testable()?;
-        let (rows, q) = (hypotheses.len(), hypotheses.len() as f64);
-        if rows == 0 {
-            return because("There is no coefficient to test.");
-        }
-        if self.model.method.estimator == Estimator::Bayesian {
-            return because("A posterior gives probabilities of coefficients, and no tests.");
-        }
+        let (covariance, rows) = (self.can_test(hypotheses.len())?, hypotheses.len());
         let basis = orthonormal(hypotheses);
-        let mut gaps = DVector::from_iterator(rows, basis.iter().map(|(_, gap)| gap / covariance.sigma));
-        if !covariance.is_classical() {
+        let middle = (!covariance.is_classical()).then(|| {
             let applied: Vec<Vec<f64>> = basis.iter().map(|(u, _)| covariance.apply(u)).collect();
-            let root =
-                DMatrix::from_fn(rows, rows, |i, j| dot(&basis[i].0, &applied[j])).cholesky().map(|root| root.unpack());
+            DMatrix::from_fn(rows, rows, |i, j| if i < j { 0.0 } else { dot(&basis[i].0, &applied[j]) })
+        });
+        Self::test_gaps(covariance, &Vec::from_iter(basis.iter().map(|(_, gap)| *gap)), middle)
+    }
+
+    /// The covariance, if it can test this many hypotheses together.
+    fn can_test(&self, count: usize) -> Applies<&Covariance> {
+        match self.testable()? {
+            _ if count == 0 => because("There is no coefficient to test."),
+            _ if self.model.method.estimator == Estimator::Bayesian => {
+                because("A posterior gives probabilities of coefficients, and no tests.")
+            }
+            covariance if matches!(self.errors, Errors::Clustered(_)) && covariance.df < count => {
+                because("There are too few clusters to test so many coefficients at once.")
+            }
+            covariance => Ok(covariance),
+        }
+    }
+
+    /// For gaps along orthonormal directions, and the lower triangle of their middle matrix.
+    fn test_gaps(covariance: &Covariance, gaps: &[f64], middle: Option<DMatrix<f64>>) -> Applies<Test> {
+        let (q, mut gaps) = (gaps.len() as f64, DVector::from_column_slice(gaps) / covariance.sigma);
+        if let Some(root) = middle.map(|middle| middle.cholesky().map(|root| root.unpack())) {
             match root.filter(|root| root.diagonal().min() > 1e-6 * root.diagonal().max().max(0.1)) {
                 Some(root) => root.solve_lower_triangular_unchecked_mut(&mut gaps),
-                None if covariance.df < rows => {
-                    return because("There are too few clusters to test so many coefficients at once.");
-                }
                 None => {
                     return because(
                         "These standard errors give no variance to some of the coefficients, so they cannot be tested together.",
@@ -161,9 +171,13 @@ impl<'a> Inference<'a> {
     /// That all these coefficients are 0.
     pub fn all_zero(&self, coefficients: impl IntoIterator<Item = usize>) -> Applies<Test> {
         let fit = &self.model.fit;
-        self.wald(
-            coefficients.into_iter().filter_map(|j| Some((fit.weights_of(j)?.to_vec(), fit.estimates[j]?))).collect(),
-        )
+        let tested: Vec<usize> = coefficients.into_iter().filter(|&j| fit.estimates[j].is_some()).collect();
+        // W is triangular, so the last coefficients are 0 just when their effects are.
+        if fit.kept.ends_with(&tested) && self.model.method.curve.is_none() {
+            let (covariance, effects) = (self.can_test(tested.len())?, &fit.effects[fit.rank() - tested.len()..]);
+            return Self::test_gaps(covariance, effects, covariance.last(tested.len()));
+        }
+        self.wald(tested.iter().filter_map(|&j| Some((fit.weights_of(j)?.to_vec(), fit.estimates[j]?))).collect())
     }
 
     /// That every coefficient but the intercept is 0.

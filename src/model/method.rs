@@ -41,10 +41,14 @@ impl Link {
     }
 
     pub fn density(self, index: f64) -> f64 {
-        match self {
-            Self::Logit => self.probability(index) * self.probability(-index),
-            Self::Probit => Distribution::Normal.density(index),
-        }
+        if self == Self::Logit { self.split(index).2 } else { Distribution::Normal.density(index) }
+    }
+
+    /// The probabilities of an event and of none, each to full precision, and the density.
+    pub fn split(self, index: f64) -> (f64, f64, f64) {
+        let less = self.probability(-index.abs());
+        let density = if self == Self::Logit { less * (1.0 - less) } else { self.density(index) };
+        if index < 0.0 { (less, 1.0 - less, density) } else { (1.0 - less, less, density) }
     }
 }
 

@@ -10,7 +10,7 @@ pub mod sample;
 mod triangle;
 
 pub use distribution::{Distribution, Tail, solve_decreasing};
-pub use products::{add_cross_products, add_multiples, weighted_gram};
+pub use products::{add_cross_products, add_multiples, few_rows, weighted_gram};
 pub use real::{Precise, Real, dot, norm, sum};
 pub use triangle::{BLOCK, Triangle};
 

@@ -1,6 +1,7 @@
 //! Householder QR that streams: blocks of rows are folded into a small triangle R, so a tall matrix is never held.
 
 use super::real::{LANES, Real, dot, total};
+use nalgebra::DMatrix;
 
 /// Rows per block: a dozen such columns fit in the fastest cache.
 pub const BLOCK: usize = 256;
@@ -112,5 +113,29 @@ impl<T: Real> Triangle<T> {
             update(&mut weights[..i], -weight, column);
         }
         weights
+    }
+
+    /// The columns of the inverse of the `kept` columns, without their trailing zeros.
+    pub fn inverse(&self, kept: &[usize]) -> Vec<Vec<T>> {
+        let unit = |k: usize| Vec::from_iter((0..=k).map(|i| T::of(f64::from(i == k))));
+        (0..kept.len()).map(|k| self.solve(&kept[..=k], &unit(k))).collect()
+    }
+}
+
+impl Triangle<f64> {
+    /// By Cholesky, from the lower triangle of A′A. None if some column's variance inflation, 1/(1 − R²) on all the
+    /// others, is above `most`: the error grows with that, where a reflection's grows with its root.
+    pub fn root_of(mut products: DMatrix<f64>, most: f64) -> Option<Self> {
+        let (width, squares) = (products.nrows(), products.diagonal());
+        // A column of zeros stands aside.
+        (0..width).filter(|&j| squares[j] == 0.0).for_each(|j| products[(j, j)] = 1.0);
+        let lower = products.cholesky()?.unpack();
+        let mut triangle = Self { columns: lower.row_iter().map(|row| row.iter().copied().collect()).collect() };
+        let mut variances = vec![0.0; width];
+        for column in triangle.inverse(&Vec::from_iter(0..width)) {
+            variances.iter_mut().zip(column).for_each(|(variance, cell)| *variance += cell * cell);
+        }
+        (0..width).filter(|&j| squares[j] == 0.0).for_each(|j| triangle.columns[j][j] = 0.0);
+        variances.iter().zip(&squares).all(|(variance, squares)| variance * squares <= most).then_some(triangle)
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Scene;
 use crate::numeric::display::{count, shortened, trimmed};
-use crate::numeric::dot;
+use crate::numeric::{BLOCK, add_cross_products, dot};
 use crate::view::{Block, Card, Cell, Grid, Math, Of, Row, Token, What};
 use crate::working::{Derivation, Step, known};
+use nalgebra::DMatrix;
 
 /// A larger matrix is elided.
 const MOST: (usize, usize) = (10, 8);
@@ -96,8 +97,14 @@ fn matrix(
 }
 
 fn matrices(scene: &Scene) -> Card {
-    let (model, fit, kept, y) = (scene.model, &scene.model.fit, &scene.model.fit.kept, scene.model.response());
-    let x: Vec<Vec<f64>> = kept.iter().take(MOST.0.max(MOST.1)).map(|&j| model.product(j).at(model.rows())).collect();
+    let (model, fit, kept) = (scene.model, &scene.model.fit, &scene.model.fit.kept);
+    let columns: Vec<_> = kept.iter().take(MOST.0).map(|&j| model.product(j)).chain([model.design.y()]).collect();
+    let (y, mut products) = (columns.len() - 1, DMatrix::zeros(columns.len(), columns.len()));
+    for rows in model.rows().chunks(BLOCK) {
+        add_cross_products(&mut products, &Vec::from_iter(columns.iter().map(|column| column.at(rows))));
+    }
+    products.fill_upper_triangle_with_lower_triangle();
+    let entry = |i: usize, j: usize| cell(columns[j].at(&[model.rows()[i]])[0]);
     let terms: Vec<String> = kept.iter().map(|&j| shortened(model.label(j), 14)).collect();
     let (ids, response): (Vec<String>, _) = (
         (0..fit.n.min(MOST.0)).map(|i| format!("Row {}", model.row_id(i))).collect(),
@@ -115,21 +122,19 @@ fn matrices(scene: &Scene) -> Card {
     };
     let pairs = [
         [
-            matrix("X", "A row for each case, and a column for each coefficient.", (&ids, &terms), fit.n, |i, j| {
-                cell(x[j][i])
-            }),
-            matrix("y", "The response.", (&ids, &response), fit.n, |i, _| cell(y[i])),
+            matrix("X", "A row for each case, and a column for each coefficient.", (&ids, &terms), fit.n, entry),
+            matrix("y", "The response.", (&ids, &response), fit.n, |i, _| entry(i, y)),
         ],
         [
             matrix("X′X", "The sum of the products of each pair of columns.", square, p, |i, j| {
-                cell(dot(&x[i], &x[j]))
+                cell(products[(i, j)])
             }),
-            matrix("X′y", "The same for each column with the response.", tall, p, |i, _| cell(dot(&x[i], &y))),
+            matrix("X′y", "The same for each column with the response.", tall, p, |i, _| cell(products[(i, y)])),
         ],
         [
             matrix(
                 "(X′X)⁻¹",
-                "The inverse. Leastwise gets it by a QR factorisation, which loses fewer digits.",
+                "The inverse. Leastwise gets it from a triangular factor of X, which loses fewer digits.",
                 square,
                 p,
                 |i, j| cell(dot(&fit.weights[i], &fit.weights[j])),

@@ -5,10 +5,10 @@ use leastwise::document::FileId;
 use leastwise::engine::Files;
 use leastwise::import::{self, Bytes, Import, Options, Refusal};
 use std::cell::RefCell;
-use std::ops::Range;
 use std::rc::Rc;
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::File;
+use web_sys::{File, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
 /// The files that came with the job at work: all of the visit's, in the order of their serials.
 #[derive(Clone, Default)]
@@ -25,10 +25,41 @@ impl Bytes for Content {
         self.0.size() as usize
     }
 
-    fn part(&self, range: Range<usize>) -> impl Future<Output = Result<Vec<u8>, Refusal>> {
-        let slice = self.0.slice_with_f64_and_f64(range.start as f64, range.end as f64);
-        let fetch = slice.map(|slice| JsFuture::from(slice.array_buffer()));
-        async { Ok(Uint8Array::new(&fetch.map_err(unreadable)?.await.map_err(unreadable)?).to_vec()) }
+    /// One stream takes a third of the time that a slice for each part does.
+    fn reader(&self) -> impl AsyncFnMut(usize) -> Result<Vec<u8>, Refusal> {
+        let (stream, mut left) = (Stream(self.0.stream().get_reader().unchecked_into()), self.size());
+        let mut chunk = Uint8Array::new_with_length(0);
+        async move |most| {
+            let (wanted, mut bytes) = (most.min(left), Vec::new());
+            bytes.reserve_exact(wanted);
+            left -= wanted;
+            while bytes.len() < wanted {
+                if chunk.length() == 0 {
+                    chunk = stream.next().await?;
+                }
+                let (filled, taken) = (bytes.len(), chunk.length().min((wanted - bytes.len()) as u32));
+                bytes.resize(filled + taken as usize, 0);
+                chunk.subarray(0, taken).copy_to(&mut bytes[filled..]);
+                chunk = chunk.subarray(taken, chunk.length());
+            }
+            Ok(bytes)
+        }
+    }
+}
+
+struct Stream(ReadableStreamDefaultReader);
+
+impl Stream {
+    async fn next(&self) -> Result<Uint8Array, Refusal> {
+        let result = JsFuture::from(self.0.read()).await.map_err(unreadable)?;
+        result.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into().map_err(unreadable)
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        let cancelled = JsFuture::from(self.0.cancel());
+        wasm_bindgen_futures::spawn_local(async { _ = cancelled.await });
     }
 }
 
@@ -56,6 +87,6 @@ impl Files for Opened {
 
     async fn bytes(&self, id: &FileId, most: u64) -> Result<Option<Vec<u8>>, Refusal> {
         let content = self.content(id)?;
-        if content.0.size() > most as f64 { Ok(None) } else { content.part(0..content.size()).await.map(Some) }
+        if content.0.size() > most as f64 { Ok(None) } else { content.whole().await.map(Some) }
     }
 }

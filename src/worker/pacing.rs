@@ -38,10 +38,10 @@ pub async fn drive<T>(
         match step.await {
             Ok(result) => return Some(result),
             Err(progress) if Date::now() - since >= SLICE_MS => {
+                slices += 1;
                 if slices % SLICES_TO_A_REPORT == 0 {
                     report(progress.task, progress.share);
                 }
-                slices += 1;
                 next_task().await.expect("a worker can message itself");
                 since = Date::now();
             }

@@ -1,7 +1,7 @@
 //! Buttons, lists and boxes.
 
 use crate::browser::has_focus;
-use crate::reactive::{each, inside};
+use crate::reactive::{List, each, inside};
 use crate::session::use_session;
 use leastwise::view::{Action, Choice, Control, Field, Input, Target};
 use leptos::prelude::*;
@@ -35,6 +35,13 @@ fn opener(Action { label, changes }: Action, key: String) -> AnyView {
         });
     };
     crate::pages::file_button(label.clone(), label, "", Callback::new(read))
+}
+
+fn copier(label: String, text: &str) -> AnyView {
+    let (label, both) = (RwSignal::new(label), format!("{}\0{text}", leastwise::view::escaped(text)));
+    let copy =
+        move |_| label.set(crate::browser::copy(&both).map_or("The browser would not copy it", |()| "Copied").into());
+    view! { <button class="primary" aria-live="polite" on:click=copy>{label}</button> }.into_any()
 }
 
 fn spread(choice: &Choice) -> AnyView {
@@ -120,13 +127,10 @@ fn control(control: Memo<Control>) -> AnyView {
                 view! { <button class="primary" on:click=move |_| session.export(format.clone(), false)>{label}</button> }.into_any()
             }
             Control::Link(label, address) => view! { <a class="button" href=address>{label}</a> }.into_any(),
-Control::Copy(label, text) => {
- let (label, both) = (RwSignal::new(label), format!("{}\0{text}", leastwise::view::escaped(&text)));
- let copy = move |_| label.set(crate::browser::copy(&both).map_or("The browser would not copy it", |()| "Copied").into());
- view! { <button class="primary" aria-live="polite" on:click=copy>{label}</button> }.into_any() }
-Control::Open(action, key) => opener(action, key),
-Control::Picture(html) => super::text::markup(&html),
-Control::Choice(choice) => spread(&choice),
+            Control::Copy(label, text) => copier(label, &text),
+            Control::Open(action, key) => opener(action, key),
+            Control::Picture(html) => super::text::markup(&html),
+            Control::Choice(choice) => spread(&choice),
             Control::Note(text) | Control::Extent(text) => view! { <span class="hint">{text}</span> }.into_any(),
             Control::Field(_) => unreachable!("the key fixes the variant"),
         })
@@ -143,15 +147,13 @@ fn control_key(control: &Control) -> String {
 }
 
 /// Enter in a box does what the row's main button does.
-pub fn controls(controls: Signal<Vec<Control>>) -> AnyView {
-    let session = use_session();
+pub fn controls(controls: List<Control>) -> AnyView {
+    let (session, all) = (use_session(), controls.clone());
     let submit = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Enter" && crate::browser::is_within(&event, "input") && !session.busy.get() {
-            let main = controls
-                .get()
-                .into_iter()
-                .find_map(|control| if let Control::Primary(action) = control { Some(action) } else { None });
-            main.into_iter().for_each(|action| session.change(action.changes));
+            let main =
+                |control: &Control| if let Control::Primary(action) = control { Some(action.clone()) } else { None };
+            all.with(|all| all.iter().find_map(main)).into_iter().for_each(|action| session.change(action.changes));
         }
     };
     view! { <div class="controls" on:keydown=submit>{each(controls, control_key, control)}</div> }.into_any()

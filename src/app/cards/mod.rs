@@ -14,7 +14,7 @@ pub use live::Waiting;
 pub use menu::save_menu;
 
 use crate::plot::figure;
-use crate::reactive::{each, inside};
+use crate::reactive::{List, each, inside};
 use crate::session::use_session;
 use leastwise::document::{Change, key};
 use leastwise::view::{Action, Block, Card, Height, Tone, Width};
@@ -53,15 +53,28 @@ fn plain(block: &Block) -> AnyView {
     }
 }
 
+/// The blocks of a fold or of a matrix.
+fn content(block: Memo<Block>) -> AnyView {
+    blocks(List::within(block, |block| match block {
+        Block::Fold(_, _, Some(blocks)) | Block::Matrix(_, blocks) => blocks,
+        _ => &[],
+    }))
+}
+
+fn columns(block: Memo<Block>) -> AnyView {
+    let columns = List::within(block, |block| if let Block::Columns(columns) = block { columns } else { &[] });
+    let column = |own| view! { <div class="stack">{blocks(List::within(own, Vec::as_slice))}</div> }.into_any();
+    view! { <div class="columns">{each(columns, |_| String::new(), column)}</div> }.into_any()
+}
+
 fn fold(block: Memo<Block>) -> AnyView {
     let session = use_session();
-    let content = inside!(block, Block::Fold(_, _, content) => content.clone().unwrap_or_default());
     let head = inside!(block, Block::Fold(title, id, content) => (title.clone(), id.clone(), content.is_some()));
     let toggle = move |_| session.change([Change::Fold(head.get().1, !head.get().2)]);
     view! {
         <div class="fold">
             <button aria-expanded=move || head.get().2.to_string() on:click=toggle>{move || head.get().0}</button>
-            {blocks(content)}
+            {content(block)}
         </div>
     }
     .into_any()
@@ -96,22 +109,19 @@ fn thumbnail(block: Memo<Block>) -> AnyView {
 }
 
 fn block(block: Memo<Block>) -> AnyView {
-    match block.get() {
+    match *block.read() {
         Block::Plot(_, height) => figure(inside!(block, Block::Plot(plot, _) => plot.clone()), Some(height)),
         Block::Grid(_) => grid::grid(block),
         Block::Thumbnail(..) => thumbnail(block),
-        Block::Controls(_) => controls::controls(inside!(block, Block::Controls(controls) => controls.clone())),
+        Block::Controls(_) => {
+            controls::controls(List::within(block, |block| if let Block::Controls(own) = block { own } else { &[] }))
+        }
         Block::Sheet(_) => sheet::sheet(inside!(block, Block::Sheet(sheet) => sheet.clone())),
         Block::Fold(..) => fold(block),
         Block::Answer(..) => answer(block),
-        Block::Columns(_) => {
-            let column =
-                |column: Memo<Vec<Block>>| view! { <div class="stack">{blocks(column.into())}</div> }.into_any();
-            view! { <div class="columns">{each(inside!(block, Block::Columns(columns) => columns.clone()), |_| String::new(), column)}</div> }.into_any()
-        }
+        Block::Columns(_) => columns(block),
         Block::Matrix(side, _) => {
-            let cells = blocks(inside!(block, Block::Matrix(_, cells) => cells.clone()));
-            view! { <div class="matrix" style=format!("--side: {side}")>{cells}</div> }.into_any()
+            view! { <div class="matrix" style=format!("--side: {side}")>{content(block)}</div> }.into_any()
         }
         _ => (move || block.with(|block| untrack(|| plain(block)))).into_any(),
     }
@@ -129,7 +139,7 @@ fn block_key(block: &Block) -> String {
     }
 }
 
-pub fn blocks(blocks: Signal<Vec<Block>>) -> AnyView {
+pub fn blocks(blocks: List<Block>) -> AnyView {
     each(blocks, block_key, block)
 }
 
@@ -159,8 +169,8 @@ fn card(card: Memo<Card>) -> AnyView {
         })
     };
     // On a wide screen the findings stand under the result. On a narrow one they follow the plot, and so never push it.
-    let findings = (id == "picture" && card.read().width == Width::Minor).then(|| view! { <div class="stack findings major" class:waiting=session.dragging>{blocks(session.findings.into())}</div> });
-    let content = blocks(Signal::derive(move || card.read().blocks.clone()));
+    let findings = (id == "picture" && card.read().width == Width::Minor).then(|| view! { <div class="stack findings major" class:waiting=move || session.dragging.get()>{blocks(List::within(session.findings, Vec::as_slice))}</div> });
+    let content = blocks(List::within(card, |card| &card.blocks));
     view! { <section class=class style=frozen data-card=id node_ref=node>{heading} {content}</section> {findings} }
         .into_any()
 }
@@ -168,5 +178,5 @@ fn card(card: Memo<Card>) -> AnyView {
 /// The session's cards.
 pub fn cards() -> AnyView {
     let session = use_session();
-    view! { <div class="cards" inert=move || session.stale.get()>{each(session.cards.into(), |card| card.id.clone(), card)}</div> }.into_any()
+    view! { <div class="cards" inert=move || session.stale.get()>{each(List::within(session.cards, Vec::as_slice), |card| card.id.clone(), card)}</div> }.into_any()
 }

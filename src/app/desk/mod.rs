@@ -6,6 +6,7 @@ mod present;
 pub use present::bar;
 
 use crate::look::Look;
+use crate::reactive::Shared;
 use crate::session::{Session, files, kept};
 use crate::{cards, pages};
 use leastwise::document::scenes::{self, desk};
@@ -21,12 +22,12 @@ pub struct Desk {
     own: Session,
     analyze: Session,
     guest: Session,
-    pub route: RwSignal<Route>,
+    pub route: Shared<Route>,
     look: Look,
-    is_open: RwSignal<bool>,
+    is_open: Shared<bool>,
     /// The id of the scene last shown, and the card of a lesson that is being presented.
-    scene: RwSignal<String>,
-    step: RwSignal<usize>,
+    scene: Shared<String>,
+    step: Shared<usize>,
     /// The names under which the analysis and the scenes are being saved.
     records: StoredValue<[String; 2]>,
 }
@@ -54,16 +55,16 @@ fn card_in_view() -> String {
 
 impl Desk {
     pub fn new(analyze: Session, guest: Session, look: Look) -> Self {
-        let (own, route) = (analyze.beside(Ask::Other), RwSignal::new(Route::Start));
+        let (own, route) = (analyze.beside(Ask::Other), Shared::new(Route::Start));
         let desk = Self {
             own,
             analyze,
             guest,
             route,
             look,
-            is_open: RwSignal::new(false),
+            is_open: Shared::new(false),
             scene: Default::default(),
-            step: RwSignal::new(0),
+            step: Shared::new(0),
             records: StoredValue::new(Default::default()),
         };
         desk.save_as_it_changes();

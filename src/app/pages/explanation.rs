@@ -1,6 +1,7 @@
 //! The panel that shows where a number comes from.
 
 use crate::cards::{blocks, unmark};
+use crate::reactive::List;
 use crate::session::use_session;
 use leptos::prelude::*;
 
@@ -13,14 +14,14 @@ pub fn explanation() -> AnyView {
         node.get().map(|panel| panel.set_scroll_top(0))
     });
     view! {
-        <aside class="explanation" aria-label="Explanation" node_ref=node class:left=session.panel_on_left hidden=move || session.explanation.read().0.is_empty()>
+        <aside class="explanation" aria-label="Explanation" node_ref=node class:left=move || session.panel_on_left.get() hidden=move || session.explanation.read().0.is_empty()>
             <div class="controls">
                 <span class="hint">"Where this number comes from"</span>
                 <button hidden=move || session.trail.read().len() < 2 on:click=move |_| session.retrace(1)>"Back"</button>
                 <button on:click=move |_| session.retrace(usize::MAX)>"Close"</button>
             </div>
             <h2 aria-live="polite">{move || session.explanation.read().0.clone()}</h2>
-            {blocks(Signal::derive(move || session.explanation.read().1.clone()))}
+            {blocks(List::within(session.explanation, |(_, blocks)| blocks))}
         </aside>
     }
     .into_any()

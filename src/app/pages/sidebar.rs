@@ -2,6 +2,7 @@
 
 use super::{BLANK_SHEET, open_button, variables};
 use crate::cards::blocks;
+use crate::reactive::List;
 use crate::session::{Session, use_session};
 use leastwise::document::{Change, Example};
 use leptos::prelude::*;
@@ -37,10 +38,10 @@ pub fn sidebar() -> AnyView {
                     "Variables"
                 </button>
             </div>
-            {blocks(Signal::derive(move || session.page.read().notes.clone()))}
-            <div class="sidebar-rest" class:unfolded=unfolded>
+            {blocks(List::within(session.page, |page| &page.notes))}
+            <div class="sidebar-rest" class:unfolded=move || unfolded.get()>
                 {variables::variables()}
-                <section class="options">{blocks(Signal::derive(move || session.page.read().options.clone()))}</section>
+                <section class="options">{blocks(List::within(session.page, |page| &page.options))}</section>
                 {move || example.get().map(|example| about(session, example))}
             </div>
         </div>

@@ -41,7 +41,7 @@ pub fn selection() -> AnyView {
         session.select(Vec::new());
     };
     view! {
-        <div class="float" role="group" aria-label="Selected rows" hidden=move || session.selected.read().is_empty() || session.progress.read().is_some()>
+        <div class="float" role="group" aria-label="Selected rows" hidden=move || session.selected.read().is_empty()>
             <strong aria-live="polite">{name}</strong>
             <button on:click=move |_| session.toggle_exclusion()>
                 {move || if session.selection_is_excluded() { "Include again" } else { "Exclude from fit" }}

@@ -1,6 +1,6 @@
 //! The variable list. It reads its roles from the formula and writes them back, so the two always agree.
 
-use crate::reactive::each;
+use crate::reactive::{Lasting, List, Shared, each};
 use crate::session::{Session, use_session};
 use leastwise::document::Change;
 use leastwise::formula::{Formula, named_constant};
@@ -32,7 +32,7 @@ fn choices(session: Session, variable: &Variable, formula: Option<&Formula>) -> 
     view! { <div class="choices"><p class="aside">{variable.detail.clone()}</p> {groups.into_iter().map(group).collect_view()}</div> }.into_any()
 }
 
-fn row(variable: Memo<Variable>, formula: Memo<Option<Formula>>, opened: RwSignal<String>) -> AnyView {
+fn row(variable: Memo<Variable>, formula: Lasting<Memo<Option<Formula>>>, opened: Shared<String>) -> AnyView {
     let (session, name) = (use_session(), move || variable.read().name.clone());
     let has = move |role: fn(&Formula, &str) -> bool| {
         move || formula.read().as_ref().is_some_and(|formula| role(formula, &name())).to_string()
@@ -61,7 +61,7 @@ fn row(variable: Memo<Variable>, formula: Memo<Option<Formula>>, opened: RwSigna
 }
 
 pub fn variables() -> AnyView {
-    let (session, opened, search) = (use_session(), RwSignal::new(String::new()), RwSignal::new(String::new()));
+    let (session, opened, search) = (use_session(), Shared::new(String::new()), RwSignal::new(String::new()));
     // While a formula is half typed, the roles are those of the last one that could be read.
     let formula = Memo::new(move |old: Option<&Option<Formula>>| {
         let page = session.page.read();
@@ -90,7 +90,7 @@ pub fn variables() -> AnyView {
             <h2>"Variables: Y is explained by X"</h2>
             <input type="search" aria-label="Find a variable" hidden=move || total() <= MOST_LISTED
                 placeholder=move || format!("Find among {}", count(total())) on:input=move |event| search.set(event_target_value(&event)) />
-            <ul>{each(listed.into(), |variable| variable.name.clone(), move |variable| row(variable, formula, opened))}</ul>
+            <ul>{each(List::within(Lasting(listed), Vec::as_slice), |variable| variable.name.clone(), move |variable| row(variable, Lasting(formula), opened))}</ul>
         </section>
     }
     .into_any()

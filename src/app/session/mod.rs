@@ -12,6 +12,7 @@ mod why;
 
 pub use address::follow_address;
 
+use crate::reactive::Shared;
 use leastwise::data::RowId;
 use leastwise::document::{Change, Document, Edit, FileId, History, Source, Tab, key};
 use leastwise::engine::{Ask, Page};
@@ -23,32 +24,32 @@ pub const OPENING: &str = "opening";
 #[derive(Clone, Copy)]
 pub struct Session {
     /// What the user asked for. It runs ahead of `page` while an answer is on its way.
-    pub document: RwSignal<Document>,
-    pub history: RwSignal<History>,
+    pub document: Shared<Document>,
+    pub history: Shared<History>,
     /// The latest answer, without its cards.
-    pub page: RwSignal<Page>,
-    pub cards: RwSignal<Vec<Card>>,
+    pub page: Shared<Page>,
+    pub cards: Shared<Vec<Card>>,
     /// The cards are those of the last model that worked.
-    pub stale: RwSignal<bool>,
-    pub findings: RwSignal<Vec<Block>>,
+    pub stale: Shared<bool>,
+    pub findings: Shared<Vec<Block>>,
     /// The numbers that led to the one being explained, which is the last.
-    pub trail: RwSignal<Vec<Figure>>,
+    pub trail: Shared<Vec<Figure>>,
     /// Its title and its blocks.
-    pub explanation: RwSignal<(String, Vec<Block>)>,
-    pub panel_on_left: RwSignal<bool>,
+    pub explanation: Shared<(String, Vec<Block>)>,
+    pub panel_on_left: Shared<bool>,
     /// Why the last thing tried was not done.
-    pub refusal: RwSignal<Option<String>>,
+    pub refusal: Shared<Option<String>>,
     /// A linked document whose file has yet to be opened.
-    pub awaited: RwSignal<Option<Document>>,
+    pub awaited: Shared<Option<Document>>,
     /// A file just opened, until the browser has stored it or has failed to.
-    pub unsaved: RwSignal<Option<FileId>>,
-    pub busy: RwSignal<bool>,
-    pub revision: RwSignal<u32>,
-    pub progress: RwSignal<Option<(String, Option<f64>)>>,
-    pub hovered: RwSignal<Option<RowId>>,
+    pub unsaved: Shared<Option<FileId>>,
+    pub busy: Shared<bool>,
+    pub revision: Shared<u32>,
+    pub progress: Shared<Option<(String, Option<f64>)>>,
+    pub hovered: Shared<Option<RowId>>,
     /// In ascending order.
-    pub selected: RwSignal<Vec<RowId>>,
-    pub dragging: RwSignal<bool>,
+    pub selected: Shared<Vec<RowId>>,
+    pub dragging: Shared<bool>,
     work: StoredValue<asking::Work>,
     /// Every file opened in this visit, so that undo can go back to it. A file's serial is its place, from 1.
     files: StoredValue<Vec<(FileId, web_sys::File)>, LocalStorage>,

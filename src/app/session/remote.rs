@@ -9,7 +9,8 @@ use web_sys::{Event, MessageEvent, Worker};
 
 const BROKEN: &str = "The calculation stopped: the browser ran out of memory, or a part of Leastwise failed to load or run. Your work is as it was.";
 
-const SILENCE: std::time::Duration = std::time::Duration::from_millis(20);
+/// A job that ends sooner shows no progress.
+const SILENCE: std::time::Duration = std::time::Duration::from_millis(70);
 
 pub enum Heard {
     /// With the share that is done, if that is known.

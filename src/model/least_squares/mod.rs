@@ -1,13 +1,17 @@
-//! Least squares by Householder QR, on shifted and scaled columns.
+//! Least squares by a QR factorisation of shifted and scaled columns.
 //!
 //! With X = QR, a row x has whitened coordinates u = R⁻ᵀx. There the estimates are Q′y and uncorrelated, leverage is
 //! |u|², and every covariance is a small matrix, so no later step meets the design's conditioning again.
 
+mod moved;
 mod reduction;
+mod whitened;
+
+pub(super) use whitened::leverage_of;
 
 use crate::formula::{Matrix, Product};
-use crate::numeric::pace::pause;
-use crate::numeric::{Applies, BLOCK, Precise, Real, Triangle, add_multiples, because, dot, norm, sample};
+use crate::numeric::{Applies, BLOCK, Precise, Real, because, dot, norm};
+use moved::{Frame, Moved};
 use reduction::Reduction;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,50 +67,28 @@ pub struct Fit {
     precise: bool,
 }
 
-/// A value is stored as (x − shift) × scale. The scale is a power of two, so it adds no rounding.
-#[derive(Clone, Copy, Debug)]
-struct Frame {
-    shift: f64,
-    scale: f64,
-}
-
 /// Rows × columns², the cost of a fit: up to the first, double-double is always used; up to the second, when needed.
 const ALWAYS_PRECISE: f64 = 5e4;
 const PRECISE_IF_NEEDED: f64 = 5e7;
+/// From this cost, cross-products are tried first.
+const WORTH_CROSS_PRODUCTS: f64 = 2e6;
 
-impl Frame {
-    fn of(column: &Product, rows: &[u32]) -> Applies<Self> {
-        let mut scale = 1.0;
-        if !(1e-60..1e60).contains(&column.bound()) {
-            let cells = column.at(rows);
-            let (low, high) = sample::extremes(&cells);
-            if cells.iter().any(|cell| !cell.is_finite()) || !(high - low).is_finite() {
-                return because("The model's values are too large to compute with. Use larger units.");
-            }
-            scale = (-low.abs().max(high.abs()).log2().round()).clamp(-1000.0, 1000.0).exp2();
-        }
-        Ok(Self { shift: sample::mean(&column.at(&rows[..rows.len().min(BLOCK)])), scale })
-    }
-
-    fn fill<T: Real>(self, column: &Product, rows: &[u32], out: &mut [T]) {
-        let (cells, padding) = out.split_at_mut(rows.len());
-        column.fill(rows, cells);
-        cells.iter_mut().for_each(|cell| *cell = (*cell - T::of(self.shift)) * T::of(self.scale));
-        padding.fill(T::of(0.0));
-    }
+fn cost(x: &Matrix) -> f64 {
+    x.rows.len() as f64 * ((x.columns.len() + 2) as f64).powi(2)
 }
 
 impl Fit {
     pub async fn new(x: &Matrix, intercept: bool, y: &Product, effort: Effort) -> Applies<Self> {
-        let cost = x.rows.len() as f64 * ((x.columns.len() + 2) as f64).powi(2);
-        if effort == Effort::Full && cost <= ALWAYS_PRECISE {
-            return Self::solve::<Precise>(x, intercept, y).await;
+        let moved = Moved::of(x, y)?;
+        if effort == Effort::Quick || cost(x) > ALWAYS_PRECISE {
+            let fit = Self::reduce(x, &moved, intercept).await.finish().checked()?;
+            if effort == Effort::Quick || cost(x) > PRECISE_IF_NEEDED || !fit.is_delicate() {
+                return Ok(fit);
+            }
         }
-        let fit = Self::solve::<f64>(x, intercept, y).await?;
-        if effort == Effort::Full && cost <= PRECISE_IF_NEEDED && fit.is_delicate() {
-            return Self::solve::<Precise>(x, intercept, y).await;
-        }
-        Ok(fit)
+        Reduction::new(moved.by_reflections::<Precise>().await, moved.frames, x.rows.len(), intercept)
+            .finish()
+            .checked()
     }
 
     /// Whether f64 may have left fewer than nine digits.
@@ -118,7 +100,7 @@ impl Fit {
     /// Short columns of length 1 with the same correlations as the columns of `x` and then `y`; and √Σ(y − ȳ)².
     /// A column that does not vary is 0.
     pub async fn compress(x: &Matrix, y: &Product) -> Applies<(Vec<Vec<f64>>, f64)> {
-        let Reduction { triangle, moments, .. } = Self::reduce::<f64>(x, true, y).await?;
+        let Reduction { triangle, moments, .. } = Self::reduce(x, &Moved::of(x, y)?, true).await;
         let unit = |(column, &(spread, _)): (&Vec<f64>, &(f64, f64))| {
             let scale = if spread > 0.0 { 1.0 / norm(&column[1..]) } else { 0.0 };
             column[1..].iter().map(|cell| cell * scale).collect()
@@ -126,34 +108,17 @@ impl Fit {
         Ok((triangle.columns.iter().zip(&moments).skip(1).map(unit).collect(), moments[moments.len() - 1].0))
     }
 
-    async fn reduce<T: Real>(x: &Matrix, intercept: bool, y: &Product) -> Applies<Reduction<T>> {
-        // A constant column always comes first. Without an intercept it only serves to undo the shifts afterwards.
-        let constant = Product::default();
-        let columns: Vec<&Product> = [&constant].into_iter().chain(&x.columns).chain([y]).collect();
-        let mut frames = columns.iter().map(|column| Frame::of(column, &x.rows)).collect::<Applies<Vec<_>>>()?;
-        frames[0].shift = 0.0;
-        let mut triangle = Triangle::<T>::new(columns.len());
-        let mut block = Vec::new();
-        for (step, rows) in x.rows.chunks(BLOCK).enumerate() {
-            let height = Triangle::<T>::padded(rows.len());
-            block.resize(height * columns.len(), T::of(0.0));
-            for ((column, frame), out) in columns.iter().zip(&frames).zip(block.chunks_mut(height)) {
-                frame.fill(column, rows, out);
-            }
-            triangle.absorb(&mut block);
-            if (step + 1) % (1 + 4000 / columns.len().pow(2)) == 0 {
-                pause("Fitting", step * BLOCK, x.rows.len()).await;
-            }
-        }
-        Ok(Reduction::new(triangle, frames, x.rows.len(), intercept))
+    async fn reduce(x: &Matrix, moved: &Moved, intercept: bool) -> Reduction<f64> {
+        let quick = if cost(x) > WORTH_CROSS_PRODUCTS { moved.by_cross_products().await } else { None };
+        let triangle = if let Some(triangle) = quick { triangle } else { moved.by_reflections().await };
+        Reduction::new(triangle, moved.frames.clone(), x.rows.len(), intercept)
     }
 
-    async fn solve<T: Real>(x: &Matrix, intercept: bool, y: &Product) -> Applies<Self> {
-        let fit = Self::reduce::<T>(x, intercept, y).await?.finish();
-        if fit.estimates.iter().flatten().any(|estimate| !estimate.is_finite()) {
+    fn checked(self) -> Applies<Self> {
+        if self.estimates.iter().flatten().any(|estimate| !estimate.is_finite()) {
             return because("The coefficients are too large to compute with. Change the units of the response.");
         }
-        Ok(fit)
+        Ok(self)
     }
 
     pub fn rank(&self) -> usize {
@@ -210,7 +175,11 @@ impl Fit {
     pub fn residuals(&self, x: &Matrix, y: &Product) -> Vec<f64> {
         match self {
             _ if self.is_exact() => vec![0.0; x.rows.len()],
-            Self { precise: true, .. } => self.combine::<Precise>(x, &self.solution, Some(y), self.frames[self.rank()]),
+            Self { precise: true, .. } => {
+                // A row that the fit must pass through is left with rounding error alone.
+                let residuals = self.combine::<Precise>(x, &self.solution, Some(y), self.frames[self.rank()]);
+                residuals.into_iter().map(|e| if e.abs() < 1e-24 * self.residual_length { 0.0 } else { e }).collect()
+            }
             _ => self.combine::<f64>(x, &self.solution, Some(y), self.frames[self.rank()]),
         }
     }
@@ -256,57 +225,6 @@ impl Fit {
             means,
             ..self.clone()
         }
-    }
-
-    /// |u|² for each row of `x`.
-    pub fn leverage(&self, x: &Matrix) -> Vec<f64> {
-        let mut leverage = vec![0.0; x.rows.len()];
-        self.for_each_whitened(x, |start, block| {
-            block.iter().for_each(|column| leverage[start..].iter_mut().zip(column).for_each(|(h, u)| *h += u * u));
-        });
-        leverage.iter().map(|&h| if (h - 1.0).abs() < 1e-10 { 1.0 } else { h }).collect()
-    }
-
-    /// Calls `visit` with each block's first position among the rows, and its whitened columns.
-    pub fn for_each_whitened(&self, x: &Matrix, mut visit: impl FnMut(usize, &mut [Vec<f64>])) {
-        if !self.precise {
-            return self.whiten_blocks::<f64>(x, &mut visit);
-        }
-        // In an ill-conditioned design, f64 would cost 1 − h its digits.
-        self.whiten_blocks::<Precise>(x, &mut |start, block| {
-            let rounded = |column: &Vec<Precise>| column.iter().map(|u| u.value()).collect();
-            visit(start, &mut Vec::from_iter(block.iter().map(rounded)));
-        });
-    }
-
-    fn whiten_blocks<T: Real>(&self, x: &Matrix, visit: &mut impl FnMut(usize, &mut [Vec<T>])) {
-        let (constant, mut multiples) = (Product::default(), Vec::new());
-        let mut block = vec![Vec::new(); self.rank()];
-        for (step, rows) in x.rows.chunks(BLOCK).enumerate() {
-            for ((column, frame), cells) in self.kept_columns(x).zip(&mut block) {
-                cells.resize(rows.len(), T::of(0.0));
-                frame.fill(column.unwrap_or(&constant), rows, cells);
-            }
-            // Column k needs only columns up to k, so going backwards works in place.
-            for (k, column) in self.inverse.iter().enumerate().rev() {
-                multiples.clear();
-                multiples.extend(column.iter().map(|&cell| T::narrowed(cell)));
-                let (earlier, own) = block.split_at_mut(k);
-                own[0].iter_mut().for_each(|u| *u = *u * multiples[k]);
-                add_multiples(&mut own[0], earlier, &multiples);
-            }
-            visit(step * BLOCK, &mut block);
-        }
-    }
-
-    /// The whitened coordinates of each row of a small matrix.
-    pub fn whiten(&self, x: &Matrix) -> Vec<Vec<f64>> {
-        let mut rows = Vec::new();
-        self.for_each_whitened(x, |start, block| {
-            let height = BLOCK.min(x.rows.len() - start);
-            rows.extend((0..height).map(|i| block.iter().map(|column| column[i]).collect::<Vec<_>>()));
-        });
-        rows
     }
 
     /// Whether the data says anything about a design row: it must share each dependency of the left-out columns.

@@ -98,8 +98,7 @@ impl<T: Real> Reduction<T> {
             }
         }
         let (rank, frame) = (self.kept.len(), self.frames[response]);
-        let unit = |k: usize| Vec::from_iter((0..=k).map(|i| T::of(f64::from(i == k))));
-        let inverse: Vec<Vec<T>> = (0..rank).map(|k| self.triangle.solve(&self.kept[..=k], &unit(k))).collect();
+        let inverse = self.triangle.inverse(&self.kept);
         let mut weights = vec![vec![0.0; rank]; rank];
         for (k, column) in inverse.iter().enumerate() {
             self.unmoved(column, 0.0).iter().enumerate().for_each(|(j, weight)| weights[j][k] = weight.value());

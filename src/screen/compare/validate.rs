@@ -71,7 +71,8 @@ async fn predictions(
     let recipe = crate::estimate::Recipe { draws: 0, ..subject.recipe().map_err(|problem| problem.message)? };
     for (done, held) in rounds.iter().enumerate() {
         pause("Validating", done, rounds.len()).await;
-        let kept: Vec<usize> = (0..n).filter(|i| held.binary_search(i).is_err()).collect();
+        let mut skipped = held.iter().peekable();
+        let kept: Vec<usize> = (0..n).filter(|i| skipped.next_if_eq(&i).is_none()).collect();
         let rows = Rows::only(kept.iter().map(|&i| model.rows()[i]).collect());
         let refit =
             crate::estimate::estimate(own.document.formula(), subject.table, rows, &recipe, Effort::Quick).await;

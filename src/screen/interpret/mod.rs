@@ -13,6 +13,8 @@ use crate::view::{Block, Card, Control, Math, Token, Tone, What};
 
 /// Effects are plotted for this many variables.
 const MOST_PLOTTED: usize = 12;
+/// Any coefficients after this many are in a fold.
+const MOST_READ: usize = 24;
 
 fn reading(scene: &Scene, j: usize) -> (Vec<Block>, bool) {
     let (model, Reading { text, stands_alone }) = (scene.model, interpret(&scene.inference, j, scene.subject.noun()));
@@ -51,8 +53,11 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
     let mut order: Vec<usize> = (0..inputs.len()).collect();
     order.sort_by_key(|&at| Some(at) != interest);
     let (mut left, mut plotted): (Vec<usize>, _) = ((model.coefficient_of(0)..model.fit.estimates.len()).collect(), 0);
+    let mut room = MOST_READ;
     for at in order {
-        let readings: Vec<_> = left.extract_if(.., |j| model.involves(*j, at)).map(|j| reading(scene, j)).collect();
+        let own = left.extract_if(.., |j| model.involves(*j, at)).take(room);
+        let readings: Vec<_> = own.map(|j| reading(scene, j)).collect();
+        room -= readings.len();
         let is_control = interest.is_some_and(|interest| interest != at);
         let is_plotted = readings.iter().any(|reading| !reading.1) && plotted < MOST_PLOTTED;
         let mut blocks: Vec<Block> = readings.into_iter().flat_map(|reading| reading.0).collect();
@@ -76,6 +81,11 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
         let badge = interest
             .map(|_| if is_control { (Tone::Neutral, "Control".into()) } else { (Tone::Calm, "Of interest".into()) });
         cards.push(Card { badge, ..Card::new(&format!("input{at}"), inputs[at].column.title(), blocks) });
+    }
+    if room == 0 && !left.is_empty() {
+        let title = format!("The other {}", display::counted(left.len(), "coefficient"));
+        let rest = || left.iter().flat_map(|&j| reading(scene, j).0).collect();
+        cards.push(Card::new("rest", "", vec![Block::folded(scene.settings(), "readings", title, rest)]).wide());
     }
     if model.is_ordinary() {
         cards.extend(omitted::card(scene).await);

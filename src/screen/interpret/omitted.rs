@@ -3,7 +3,7 @@
 
 use crate::document::{Change, Tab, key};
 use crate::formula::Formula;
-use crate::model::{Effort, Model};
+use crate::model::{Effort, Fit, Model};
 use crate::numeric::display::{self, count, listed, number, shortened};
 use crate::plot::{Axis, Ink, Mark, Plot, Point, Scale, Stroke};
 use crate::screen::Scene;
@@ -102,17 +102,13 @@ async fn identity(nested: &Nested<'_>, j: usize, there: Option<Within>) -> Optio
     let on_shared = |response: Option<usize>| {
         placed(What::Estimate.at(at).within(Within::Regression(response, nested.shared.clone())))
     };
-    let (short, direct, mut paths) = (
-        long.regression(None, &nested.shared, long.rows()).await?.fit.estimates[at]?,
-        long.fit.estimates[j]?,
-        Vec::new(),
-    );
+    let columns = nested.shared.iter().filter_map(|&k| long.column_of(k).map(|_| long.product(k)));
+    let shared = long.design.matrix.with(columns.collect());
+    let slope = async |y| Fit::new(&shared, long.fit.intercept, &y, Effort::Full).await.ok()?.estimates[at];
+    let short = if nested.short.rows() == long.rows() { nested.before(j) } else { slope(long.design.y()).await }?;
+    let (direct, mut paths) = (long.fit.estimates[j]?, Vec::new());
     for &m in &nested.omitted {
-        paths.push((
-            m,
-            long.fit.estimates[m]?,
-            long.regression(Some(m), &nested.shared, long.rows()).await?.fit.estimates[at]?,
-        ));
+        paths.push((m, long.fit.estimates[m]?, slope(long.product(m)).await?));
     }
     let path = |at: usize| {
         known("b_omitted", paths[at].1).linked(placed(What::Estimate.at(paths[at].0)))
@@ -163,6 +159,7 @@ pub async fn card(scene: &Scene<'_>) -> Option<Card> {
     let (model, formula, was) = (scene.model, &scene.model.design.formula, scene.settings().get(key::WAS));
     let removable = model.inputs().iter().enumerate().filter(|(at, _)| Some(*at) != scene.interest());
     let without = removable
+        .skip(model.inputs().len().saturating_sub(super::MOST_READ))
         .map(|(_, input)| (input.name(), formula.without(input.name())))
         .filter(|(_, short): &(_, Formula)| !short.terms.is_empty() && short != formula);
     let mut options: Vec<(String, String)> =

@@ -11,17 +11,18 @@ use crate::view::{Block, Card, Height};
 const MESH: usize = 11;
 const MOST_STICKS: usize = 1000;
 
-/// Looks at the box of these ranges from `around` and `above`, in degrees.
+/// Looks at the box of these ranges.
 struct Camera {
     ranges: [(f64, f64); 3],
-    around: f64,
-    above: f64,
+    /// The sine and cosine of each angle.
+    around: (f64, f64),
+    above: (f64, f64),
 }
 
 impl Camera {
     /// A place in the cube from −1 to 1, on the page.
     fn flatten(&self, [x, y, z]: [f64; 3]) -> Point {
-        let ((sin, cos), (rise, run)) = (self.around.to_radians().sin_cos(), self.above.to_radians().sin_cos());
+        let ((sin, cos), (rise, run)) = (self.around, self.above);
         (x * cos - y * sin, z * run + (x * sin + y * cos) * rise)
     }
 
@@ -33,7 +34,7 @@ impl Camera {
 
     /// The floor and an upright, named and with their ends marked. Labels go on the two edges nearest the eye.
     fn axes(&self, names: [&str; 3]) -> Vec<Mark> {
-        let (sin, cos) = self.around.to_radians().sin_cos();
+        let (sin, cos) = self.around;
         let (near_x, near_y, left) = (-sin.signum(), -cos.signum(), [-cos.signum(), sin.signum()]);
         let floor: Vec<Point> = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]
             .map(|(x, y)| self.flatten([x, y, -1.0]))
@@ -96,14 +97,9 @@ pub fn card(scene: &Scene) -> Option<Card> {
     let (response, angles) = (model.response(), scene.settings().get(key::TURN).split_once(','));
     let angle = |text: Option<&str>, usual: f64| text.and_then(crate::import::read_number).unwrap_or(usual);
     let ranges = [first.range, second.range, sample::range(response.iter().chain(&heights).copied())];
-    let camera = Camera {
-        ranges,
-        around: angle(
-            angles.map(|angles| angles.0),
-            if heights[0] > heights[heights.len() - 1] { 145.0 } else { 325.0 },
-        ),
-        above: angle(angles.map(|angles| angles.1), 18.0),
-    };
+    let usual = if heights[0] > heights[heights.len() - 1] { 145.0 } else { 325.0 };
+    let (around, above) = (angle(angles.map(|angles| angles.0), usual), angle(angles.map(|angles| angles.1), 18.0));
+    let camera = Camera { ranges, around: around.to_radians().sin_cos(), above: above.to_radians().sin_cos() };
 
     let knot = |i: usize, j: usize| camera.see([knots[i * MESH + j][0], knots[i * MESH + j][1], heights[i * MESH + j]]);
     let mut marks = camera.axes([first.name(), second.name(), &model.design.response.name]);
@@ -124,8 +120,7 @@ pub fn card(scene: &Scene) -> Option<Card> {
             response[i] - by,
         ])
     };
-    let sticks = (0..model.fit.n)
-        .filter(|_| model.fit.n <= MOST_STICKS)
+    let sticks = (0..if model.fit.n <= MOST_STICKS { model.fit.n } else { 0 })
         .map(|i| [lowered(i, 0.0), lowered(i, model.residuals[i])]);
     marks.push(Mark::Segments(
         sticks.collect(),
@@ -134,8 +129,7 @@ pub fn card(scene: &Scene) -> Option<Card> {
     ));
 
     let hidden = |reach: f64| Axis::new("", (-reach, reach)).scaled(Scale::Hidden);
-    let (x, y) =
-        (hidden(1.8), hidden(camera.flatten([0.0, 0.0, 1.15]).1.abs() + 1.65 * camera.above.to_radians().sin().abs()));
+    let (x, y) = (hidden(1.8), hidden(camera.flatten([0.0, 0.0, 1.15]).1.abs() + 1.65 * camera.above.0.abs()));
     marks.push(Mark::Points(Points::gather(
         model.fit.n,
         |i| (lowered(i, 0.0), model.row_id(i), None),
@@ -148,7 +142,7 @@ pub fn card(scene: &Scene) -> Option<Card> {
         first.name(),
         second.name()
     );
-    let plot = Plot { marks, handle: Handle::Turn(camera.around, camera.above), ..Plot::new(x, y, description) };
+    let plot = Plot { marks, handle: Handle::Turn(around, above), ..Plot::new(x, y, description) };
     let about = "Drag to turn it. Each stick is a residual: least squares picks the surface that makes their squares smallest in sum.";
     Some(
         Card::new("surface", "The fitted surface", vec![Block::Aside(about.into()), Block::Plot(plot, Height::Tall)])

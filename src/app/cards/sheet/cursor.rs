@@ -2,6 +2,7 @@
 
 use super::{CELL, MARGIN, SPARE_ROWS, Viewport};
 use crate::browser::is_within;
+use crate::reactive::Shared;
 use crate::session::Session;
 use leastwise::document::{Change, Edit};
 use leastwise::export::spreadsheet_text;
@@ -17,12 +18,12 @@ type Place = (usize, usize);
 pub struct Cursor {
     session: Session,
     viewport: Viewport,
-    at: RwSignal<Place>,
+    at: Shared<Place>,
     /// The other corner of the marked block.
-    anchor: RwSignal<Place>,
+    anchor: Shared<Place>,
     /// Where a run of Tabs began, to which Enter returns.
     home: StoredValue<usize>,
-    editing: RwSignal<bool>,
+    editing: Shared<bool>,
     input: NodeRef<leptos::html::Input>,
 }
 
@@ -222,7 +223,7 @@ impl Cursor {
             )
         };
         view! {
-            <div role="row" class="editor" class:editing=self.editing style=place>
+            <div role="row" class="editor" class:editing=move || self.editing.get() style=place>
                 <div role="gridcell">
                     <input type="text" aria-label="Cell" tabindex="-1" autocomplete="off" node_ref=self.input
                         on:blur=move |_| if !self.editing.is_disposed() { self.finish(true) } />

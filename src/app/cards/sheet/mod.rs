@@ -3,6 +3,7 @@
 mod cursor;
 
 use crate::browser::size_of;
+use crate::reactive::Shared;
 use crate::session::{Session, use_session};
 use cursor::Cursor;
 use leastwise::document::{Change, Edit, key};
@@ -22,7 +23,7 @@ const SPARE_ROWS: usize = 12;
 struct Viewport {
     sheet: Memo<Sheet>,
     node: NodeRef<leptos::html::Div>,
-    first: RwSignal<(usize, usize)>,
+    first: Shared<(usize, usize)>,
     /// Whole cells that fit.
     room: Memo<(usize, usize)>,
 }
@@ -123,7 +124,7 @@ pub fn sheet(sheet: Signal<Sheet>) -> AnyView {
     let size = size_of(node);
     let fitting = |length: f64, cell: f64| ((length / cell) as usize).max(1);
     let room = Memo::new(move |_| (fitting(size.get().1 - MARGIN.0, CELL.0), fitting(size.get().0 - MARGIN.1, CELL.1)));
-    let viewport = Viewport { sheet, node, first: RwSignal::new((0, 0)), room };
+    let viewport = Viewport { sheet, node, first: Shared::new((0, 0)), room };
     let cursor = Cursor::new(session, viewport);
     // The window starts a little before the view and moves in strides, so that most scrolling needs no answer.
     Effect::new(move || {
