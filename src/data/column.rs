@@ -84,16 +84,9 @@ impl Column {
         values
     }
 
-    /// The same, but giving up early if there are more than `most`.
+    /// The same, if there are at most `most`, which may be up to 50.
     pub fn few_distinct(&self, most: usize) -> Option<Vec<f64>> {
-        let mut seen: Vec<f64> = Vec::new();
-        for &value in self.values.iter().filter(|value| value.is_finite()) {
-            let at = seen.partition_point(|&other| other < value);
-            if seen.get(at) != Some(&value) {
-                (seen.len() < most).then(|| seen.insert(at, value))?;
-            }
-        }
-        Some(seen)
+        self.values.few().filter(|few| few.len() <= most).map(Vec::from)
     }
 
     /// A cell as it would be typed; empty if missing.

@@ -14,9 +14,11 @@ struct Shared {
     cells: Vec<f64>,
     summary: OnceCell<Summary>,
     outline: OnceCell<[u32; BINS]>,
+    few: OnceCell<Option<Vec<f64>>>,
 }
 
 const BINS: usize = 10;
+const FEW: usize = 50;
 
 /// Of the finite cells.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +57,21 @@ impl Values {
         })
     }
 
+    /// The different finite values, ascending, unless there are many.
+    pub fn few(&self) -> Option<&[f64]> {
+        let find = || {
+            let mut seen: Vec<f64> = Vec::new();
+            for &value in self.iter().filter(|value| value.is_finite()) {
+                let at = seen.partition_point(|&other| other < value);
+                if seen.get(at) != Some(&value) {
+                    (seen.len() < FEW).then(|| seen.insert(at, value))?;
+                }
+            }
+            Some(seen)
+        };
+        self.0.few.get_or_init(find).as_deref()
+    }
+
     pub fn is_complete(&self) -> bool {
         self.summary().count == self.len()
     }
@@ -89,7 +106,7 @@ impl Deref for Values {
 
 impl From<Vec<f64>> for Values {
     fn from(cells: Vec<f64>) -> Self {
-        Self(Rc::new(Shared { cells, summary: OnceCell::new(), outline: OnceCell::new() }))
+        Self(Rc::new(Shared { cells, summary: OnceCell::new(), outline: OnceCell::new(), few: OnceCell::new() }))
     }
 }
 

@@ -3,6 +3,8 @@
 use crate::formula::Product;
 use crate::model::{Effort, Fit, Model, Test};
 use crate::numeric::{Applies, Distribution, because};
+use foldhash::quality::FixedState;
+use std::hash::BuildHasher;
 
 #[derive(Clone, Debug)]
 pub struct Auxiliary {
@@ -47,26 +49,25 @@ pub(super) fn standard_fitted(model: &Model) -> Applies<Product> {
     Ok(model.spread(fitted.iter().map(|value| value / scale).collect()).into())
 }
 
-/// The response of the one regression that depends on the time order, and so cannot be kept with the model.
-pub(super) const SERIAL: &str = "residual";
-
-/// Fits a named response on the columns, and makes `test` of that fit.
+/// Fits a named response on the columns, and makes `test` of that fit. `order` is the time order, if the columns
+/// depend on one.
 pub(super) async fn regress(
     model: &Model,
     intercept: bool,
     columns: Columns,
     (response, y): (&str, Product),
+    order: &[usize],
     test: impl FnOnce(&Fit) -> Applies<Test>,
 ) -> Applies<Auxiliary> {
     model.has_residuals()?;
     let (labels, columns): (Vec<String>, Vec<Product>) = columns.into_iter().unzip();
-    let name = format!("{response} on {labels:?}");
+    let name = format!("{response} on {labels:?} in order {}", FixedState::default().hash_one(order));
     let known = model.seconds.borrow().iter().find(|(own, _)| *own == name).map(|(_, fit)| fit.clone());
     let fit = match known {
         Some(fit) => fit,
         None => {
             let fit = Fit::new(&model.design.matrix.with(columns.clone()), intercept, &y, Effort::Quick).await?;
-            model.seconds.borrow_mut().extend((response != SERIAL).then(|| (name, fit.clone())));
+            model.seconds.borrow_mut().push((name, fit.clone()));
             fit
         }
     };

@@ -56,5 +56,5 @@ async fn gain_from(model: &Model, columns: Columns) -> Applies<Auxiliary> {
         }
     };
     let response = &model.design.response;
-    regress(model, model.fit.intercept, columns, (&response.name, response.values.clone().into()), test).await
+    regress(model, model.fit.intercept, columns, (&response.name, response.values.clone().into()), &[], test).await
 }

@@ -1,6 +1,6 @@
 //! Do errors follow those before them? `order` lists the rows used in time order.
 
-use super::auxiliary::{Auxiliary, SERIAL, n_r_squared, predictors, regress, safe_residuals};
+use super::auxiliary::{Auxiliary, n_r_squared, predictors, regress, safe_residuals};
 use crate::model::Model;
 use crate::numeric::{Applies, because, dot, sample};
 
@@ -16,8 +16,8 @@ pub async fn breusch_godfrey(model: &Model, order: &[usize], lags: usize) -> App
         order.iter().zip(&order[lag..]).for_each(|(&before, &now)| earlier[now] = residuals[before]);
         columns.push((format!("residual, {lag} earlier"), model.spread(earlier).into()));
     }
-    regress(model, model.fit.intercept, columns, (SERIAL, model.spread(residuals).into()), |fit| n_r_squared(fit, lags))
-        .await
+    let response = ("residual", model.spread(residuals).into());
+    regress(model, model.fit.intercept, columns, response, order, |fit| n_r_squared(fit, lags)).await
 }
 
 /// The residuals' correlation with themselves at lags 1 to `lags`, as R's `acf`.

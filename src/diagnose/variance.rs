@@ -27,7 +27,7 @@ async fn on_squares(model: &Model, columns: Columns, assume_normal: bool) -> App
         )),
         test => Ok(test),
     };
-    regress(model, true, columns, ("squared residual", squares.into()), test).await
+    regress(model, true, columns, ("squared residual", squares.into()), &[], test).await
 }
 
 pub async fn breusch_pagan(model: &Model, form: VarianceTest) -> Applies<Auxiliary> {

@@ -172,7 +172,7 @@ impl Design {
             // The one level's indicator is a column of ones.
             self.formula.intercept |= self.formula.terms.iter().any(Vec::is_empty);
             self.formula.terms = distinct(self.formula.terms.drain(..).filter(|term| !term.is_empty()));
-            self.formula.terms.sort_by_key(Vec::len);
+            super::terms::by_degree(&mut self.formula.terms);
         }
     }
 

@@ -3,7 +3,6 @@
 use super::{Expr, Mistake, Node, parse, quoted};
 use crate::data::{Column, Kind, Table, Values, nearest};
 use crate::numeric::display;
-use std::collections::BTreeMap;
 
 const CHAINED: [&str; 8] = ["+", "-", "*", "/", "^", "%%", "&", "|"];
 
@@ -11,7 +10,7 @@ pub type Evaluated = Result<Column, Mistake>;
 
 /// What expressions such as `scale(x)` learnt from the data, so that new cases are encoded the same way.
 #[derive(Clone, Debug, Default)]
-pub struct Memory(BTreeMap<String, Vec<f64>>);
+pub struct Memory(Vec<(String, Vec<f64>)>);
 
 pub struct Evaluator<'a> {
     pub(super) table: &'a Table,
@@ -46,9 +45,11 @@ pub(super) fn cell(values: &[f64], row: usize) -> f64 {
 
 /// Combines two columns row by row; the result is missing where either is.
 pub(super) fn zip(a: &[f64], b: &[f64], combine: impl Fn(f64, f64) -> f64) -> Values {
-    let rows = if a.len() == 1 { b.len() } else { a.len() };
-    let both = |(a, b): (f64, f64)| if a.is_nan() || b.is_nan() { f64::NAN } else { combine(a, b) };
-    (0..rows).map(|row| both((cell(a, row), cell(b, row)))).collect()
+    let both = |a: f64, b: f64| if a.is_nan() || b.is_nan() { f64::NAN } else { combine(a, b) };
+    match *b {
+        [b] => a.iter().map(|&a| both(a, b)).collect(),
+        _ => b.iter().enumerate().map(|(row, &b)| both(cell(a, row), b)).collect(),
+    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -75,7 +76,12 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn remember(&mut self, expr: &Expr, learn: impl FnOnce() -> Vec<f64>) -> Vec<f64> {
-        self.memory.0.entry(expr.to_string()).or_insert_with(learn).clone()
+        let (Memory(learnt), text) = (&mut self.memory, expr.to_string());
+        let at = learnt.iter().position(|(own, _)| *own == text).unwrap_or(learnt.len());
+        if at == learnt.len() {
+            learnt.push((text, learn()));
+        }
+        learnt[at].1.clone()
     }
 
     pub(super) fn value(&mut self, expr: &Expr) -> Evaluated {
@@ -162,13 +168,9 @@ impl<'a> Evaluator<'a> {
         if matches!(a.kind, Kind::Category(_)) || matches!(b.kind, Kind::Category(_)) {
             return compare_labels((left, &a), operator, (right, &b));
         }
-        let holds: fn(&f64, &f64) -> bool = match operator {
-            "<" => f64::lt,
-            "<=" => f64::le,
-            ">" => f64::gt,
-            ">=" => f64::ge,
-            "!=" => f64::ne,
-            _ => f64::eq,
+        let [less, same, more] = match operator {
+            "!=" => [true, false, true],
+            _ => ['<', '=', '>'].map(|sign| operator.contains(sign)),
         };
         if matches!(&left.node, Node::Infix(_, "<" | "<=" | ">" | ">=", _)) {
             return Err(Mistake::at(
@@ -176,7 +178,7 @@ impl<'a> Evaluator<'a> {
                 "Join two comparisons with &, as in x > 1 & x < 5.",
             ));
         }
-        Ok(zip(&a.values, &b.values, |a, b| f64::from(holds(&a, &b))))
+        Ok(zip(&a.values, &b.values, |a, b| f64::from((less & (a < b)) | (same & (a == b)) | (more & (a > b)))))
     }
 
     /// The right side of a comparison, where an unknown name may be a label that lacks its quotation marks.

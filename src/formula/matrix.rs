@@ -60,6 +60,14 @@ impl Product {
         self.0.iter().map(Factor::bound).product()
     }
 
+    /// Whether it is 0 throughout because every row is of some other level.
+    pub fn is_of_absent_level(&self) -> bool {
+        self.0.iter().any(|factor| {
+            let summary = factor.values().summary();
+            matches!(factor, Factor::Indicator(_, code) if !(summary.min..=summary.max).contains(code))
+        })
+    }
+
     /// Writes the cells of the ascending `rows` to the start of `out`.
     pub fn fill<T: Real>(&self, rows: &[u32], out: &mut [T]) {
         if let [Factor::Power(values, 1)] = &self.0[..] {

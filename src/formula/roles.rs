@@ -113,7 +113,7 @@ impl Formula {
 
     pub fn with_term(&self, term: Vec<Expr>) -> Self {
         let mut terms = distinct(self.terms.iter().cloned().chain([term]));
-        terms.sort_by_key(Vec::len);
+        super::terms::by_degree(&mut terms);
         Self { terms, ..self.clone() }
     }
 

@@ -64,7 +64,7 @@ impl Formula {
         let others = columns.iter().copied().filter(|name| !taken.contains(name)).collect();
         let mut expansion = Expansion { others, variables: Vec::new(), intercept: true, idle: Vec::new() };
         let mut terms = expansion.terms(right, true)?;
-        terms.sort_by_key(Vec::len);
+        by_degree(&mut terms);
         let terms: Vec<Vec<Expr>> = terms.iter().map(|term| expansion.variables_of(term)).collect();
         if let Some(twice) = terms.iter().flatten().find(|variable| variable.bare() == response.bare()) {
             return Err(Mistake::at(
@@ -135,6 +135,12 @@ impl fmt::Display for Formula {
         write!(f, "{} ~ {}", self.response, self.right_side())?;
         self.instruments.iter().try_for_each(|instruments| write!(f, " | {}", instruments.right_side()))
     }
+}
+
+/// Main effects first, then pairs and so on, each in the order given.
+pub(super) fn by_degree<T>(terms: &mut Vec<Vec<T>>) {
+    let order = crate::numeric::sample::order(terms.iter().map(|term| term.len() as f64));
+    *terms = order.into_iter().map(|at| std::mem::take(&mut terms[at])).collect();
 }
 
 struct Expansion<'a> {

@@ -4,6 +4,7 @@ use super::Model;
 use crate::data::{Column, Table};
 use crate::formula::{Evaluator, Expr, Matrix};
 use crate::numeric::sample;
+use std::cell::OnceCell;
 
 /// A value for each of the model's inputs.
 pub type Case = Vec<f64>;
@@ -19,6 +20,7 @@ pub struct Input {
     /// The mean, or the most frequent group.
     pub typical: f64,
     pub range: (f64, f64),
+    quartiles: OnceCell<[f64; 3]>,
 }
 
 impl Input {
@@ -40,6 +42,7 @@ impl Input {
             reference: summary.min,
             typical: summary.mean,
             range: (summary.min, summary.max),
+            quartiles: OnceCell::new(),
             column,
         };
         if model.method.counts.is_some() {
@@ -56,6 +59,11 @@ impl Input {
             input.groups = Some(groups().map(|group| group[0]).collect());
         }
         Some(input)
+    }
+
+    /// Among the rows that its model uses.
+    pub fn quartiles(&self, model: &Model) -> [f64; 3] {
+        *self.quartiles.get_or_init(|| sample::quartiles(&self.column.values.at(model.rows())))
     }
 
     /// The groups but for the reference.
@@ -92,9 +100,9 @@ impl Model {
 
     /// Whether a coefficient's column is made from an input.
     pub fn involves(&self, coefficient: usize, input: usize) -> bool {
-        self.column_of(coefficient).is_some_and(|column| {
-            column.parts.iter().any(|part| part.expr.inputs().contains(&&self.inputs()[input].expr))
-        })
+        let input = &self.inputs()[input].expr;
+        let uses = |expr: &Expr| if expr.as_name().is_some() { expr == input } else { expr.inputs().contains(&input) };
+        self.column_of(coefficient).is_some_and(|column| column.parts.iter().any(|part| uses(&part.expr)))
     }
 
     pub fn typical_case(&self) -> Case {

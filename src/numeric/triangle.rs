@@ -114,12 +114,6 @@ impl<T: Real> Triangle<T> {
         }
         weights
     }
-
-    /// The columns of the inverse of the `kept` columns, without their trailing zeros.
-    pub fn inverse(&self, kept: &[usize]) -> Vec<Vec<T>> {
-        let unit = |k: usize| Vec::from_iter((0..=k).map(|i| T::of(f64::from(i == k))));
-        (0..kept.len()).map(|k| self.solve(&kept[..=k], &unit(k))).collect()
-    }
 }
 
 impl Triangle<f64> {
@@ -131,8 +125,9 @@ impl Triangle<f64> {
         (0..width).filter(|&j| squares[j] == 0.0).for_each(|j| products[(j, j)] = 1.0);
         let lower = products.cholesky()?.unpack();
         let mut triangle = Self { columns: lower.row_iter().map(|row| row.iter().copied().collect()).collect() };
-        let mut variances = vec![0.0; width];
-        for column in triangle.inverse(&Vec::from_iter(0..width)) {
+        let (all, mut variances) = (Vec::from_iter(0..width), vec![0.0; width]);
+        for k in 0..width {
+            let column = triangle.solve(&all[..=k], &Vec::from_iter((0..=k).map(|i| f64::from(i == k))));
             variances.iter_mut().zip(column).for_each(|(variance, cell)| *variance += cell * cell);
         }
         (0..width).filter(|&j| squares[j] == 0.0).for_each(|j| triangle.columns[j][j] = 0.0);

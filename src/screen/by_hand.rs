@@ -134,7 +134,7 @@ fn matrices(scene: &Scene) -> Card {
         [
             matrix(
                 "(X′X)⁻¹",
-                "The inverse. Leastwise gets it from a triangular factor of X, which loses fewer digits.",
+                "The inverse. Leastwise works from shifted columns and a triangular factor, which loses fewer digits.",
                 square,
                 p,
                 |i, j| cell(dot(&fit.weights[i], &fit.weights[j])),

@@ -169,7 +169,9 @@ impl Grid {
                     cell.text[point..].chars().count()
                 })
             }
-            None => 3,
+            None if cell.text == display::NONE => 3,
+            // Words stand under the heading.
+            None => usize::MAX,
         };
         for column in 1..grid.head.len() {
             let longest =

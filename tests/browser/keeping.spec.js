@@ -24,6 +24,7 @@ test('work and its data come back after a reload, and after other work', async (
   await app.analyze('data=treasury');
   await page.reload();
   await app.desk('Recent work');
+  await expect(app.button('Open')).toHaveCount(1);
   await app.button('Open').first().click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('mine.csv');
   await expect(app.formula).toHaveValue('y ~ x + I(x^2)');

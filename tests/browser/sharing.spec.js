@@ -60,6 +60,22 @@ test('a snippet shows one view without the frame', async ({ app, page, site }) =
   await expect(page.frameLocator('iframe').getByRole('navigation', { name: 'Pages' })).toBeHidden();
 });
 
+test('an embedded view scrolls to its card, and leaves the course page where it is', async ({ app, page, site }) => {
+  const frame = `<iframe src="${app.url}#/analyze?data=treasury&tab=test&focus=errors&embed=yes" width="900" height="400"></iframe>`;
+  await page.route('**/course.html', (route) => route.fulfill({ contentType: 'text/html', body: `<p style="height: 500px"></p>${frame}<p style="height: 3000px">` }));
+  await page.goto(`${site.origin}/course.html`);
+  await expect(page.frameLocator('iframe').getByRole('heading', { name: 'Standard errors side by side' })).toBeInViewport();
+  expect(await page.evaluate(() => window.scrollY)).toBe(0);
+});
+
+test('a cover leaves the question in view', async ({ app, page }) => {
+  await app.analyze('data=treasury&tab=test&test=b1=b2');
+  await app.button('Present').click();
+  await page.keyboard.press('c');
+  await expect(app.card('coefficient').locator('.math').nth(1)).toBeHidden();
+  for (const card of ['coefficient', 'restrictions']) await expect(app.card(card).locator('.math').first()).toBeVisible();
+});
+
 test('format 1 opens, and a damaged or newer one leaves the work alone', async ({ app, page }) => {
   await app.visit('#/');
   await app.choose(FORMAT_1, 'old.leastwise');

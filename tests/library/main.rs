@@ -11,6 +11,7 @@ mod findings;
 mod formulas;
 mod importing;
 mod labs;
+mod large;
 mod mangled;
 mod nist;
 mod plots;

@@ -83,3 +83,17 @@ fn familiar_layouts() {
         .says("output", "Root MSE 0.8966")
         .says("output", "Prob > F 9.2 × 10⁻⁷");
 }
+
+#[test]
+fn a_long_reading_folds_on_screen_and_is_whole_in_the_report() {
+    let file = format!("y,g\n{}", (0..90).map(|i| format!("{},g{}\n", i * i % 17, 10 + i % 30)).collect::<String>());
+    let read = |more: &str| {
+        let screen = Screen::linked(&format!("model=y~g&tab=interpret{more}"), &file);
+        let cards = screen.0.cards.iter().flatten();
+        cards.map(|card| screen.text(&card.id).matches("Where g is").count()).sum::<usize>()
+    };
+    assert_eq!(
+        [read(""), read("&open=readings"), read(&format!("&page={}", leastwise::document::key::WHOLE))],
+        [24, 29, 29]
+    );
+}

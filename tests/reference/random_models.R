@@ -1,10 +1,11 @@
 # Compares seeded random least-squares models with lm, sandwich and lmtest, and fails on any difference.
-# Usage: Rscript tests/reference/random_models.R PATH_TO_REPORT [COUNT=1000] [SEED=1]. Needs jsonlite too.
+# Usage: Rscript tests/reference/random_models.R PATH_TO_REPORT [COUNT=1000] [SEED=1] [MOST_ROWS=2000].
+# Needs jsonlite too. Each table has from a 250th of MOST_ROWS to all of it.
 # The data of a model that differs is kept, and the command that repeats it is printed.
 suppressMessages({ library(sandwich); library(lmtest) })
 given <- commandArgs(TRUE)
-if (!length(given)) stop("Usage: Rscript random_models.R PATH_TO_REPORT [COUNT=1000] [SEED=1]")
-setting <- replace(c("", 1000, 1), seq_along(given), given)
+if (!length(given)) stop("Usage: Rscript random_models.R PATH_TO_REPORT [COUNT=1000] [SEED=1] [MOST_ROWS=2000]")
+setting <- replace(c("", 1000, 1, 2000), seq_along(given), given)
 TOLERANCE <- 1e-6
 RANK <- 1e-10 # lm's own 1e-7 drops columns that are merely ill-conditioned, which Leastwise keeps.
 TERMS <- c("x", "z", "u", "b", "f", "g", "h", "factor(k)", "x * f", "z * g", "x:g", "b * z", "x * z", "b:f", "f * g",
@@ -138,7 +139,7 @@ differences <- function(report, figures) unlist(Map(function(name, figure) {
 set.seed(as.integer(setting[3])); models <- compared <- failed <- redrawn <- 0
 while (models < as.integer(setting[2])) {
   file <- file.path(dirname(tempdir()), sprintf("random_model_%s_%d.csv", setting[3], models + 1))
-  write.csv(draw_data(round(8 * 250^runif(1))), file, row.names = FALSE, na = "")
+  write.csv(draw_data(round(as.integer(setting[4]) * 250^(runif(1) - 1))), file, row.names = FALSE, na = "")
   d <- read.csv(file, na.strings = ""); o <- as.list(draw_options())
   formula <- paste("y ~", paste(c(if (runif(1) < 0.2) "0", sample(TERMS, pick(1:4))), collapse = " + "))
   # Nothing to compare with: lm refuses a category of one level, and the tests need a few degrees of freedom.

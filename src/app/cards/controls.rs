@@ -3,7 +3,7 @@
 use crate::browser::has_focus;
 use crate::reactive::{List, each, inside};
 use crate::session::use_session;
-use leastwise::view::{Action, Choice, Control, Field, Input, Target};
+use leastwise::view::{Action, Choice, Control, Export, Field, Input, Target};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, HtmlSelectElement};
@@ -124,7 +124,7 @@ fn control(control: Memo<Control>) -> AnyView {
             Control::Toggle(action, on) => button(action, "toggle", Some(on)),
             Control::Save(label, format) => {
                 let session = use_session();
-                view! { <button class="primary" on:click=move |_| session.export(format.clone(), false)>{label}</button> }.into_any()
+                view! { <button class=(format == Export::Html).then_some("primary") on:click=move |_| session.export(format.clone(), false)>{label}</button> }.into_any()
             }
             Control::Link(label, address) => view! { <a class="button" href=address>{label}</a> }.into_any(),
             Control::Copy(label, text) => copier(label, &text),

@@ -143,11 +143,21 @@ pub fn blocks(blocks: List<Block>) -> AnyView {
     each(blocks, block_key, block)
 }
 
+fn reveal(card: &web_sys::Element, is_embedded: bool) {
+    // The browser's own way would scroll the course page around the frame too.
+    if is_embedded {
+        window().scroll_by_with_x_and_y(0.0, card.get_bounding_client_rect().top() - 8.0);
+    } else {
+        card.scroll_into_view();
+    }
+}
+
 fn card(card: Memo<Card>) -> AnyView {
     let (session, id, node) = (use_session(), card.read().id.clone(), NodeRef::<leptos::html::Section>::new());
+    let is_embedded = expect_context::<crate::look::Look>().is_embedded;
     let is_focus = Memo::new(move |_| session.page.read().document.settings.get(key::FOCUS) == card.read().id);
     Effect::new(move |_| {
-        node.get().filter(|_| is_focus.get()).map(|card| request_animation_frame(move || card.scroll_into_view()))
+        node.get().filter(|_| is_focus.get()).map(|card| request_animation_frame(move || reveal(&card, is_embedded)))
     });
     let class = move || match card.read().width {
         Width::Half => "card",

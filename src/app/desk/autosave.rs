@@ -30,9 +30,22 @@ pub async fn records() -> Vec<(String, String)> {
     records
 }
 
-/// Drops the records that were changed longest ago, and the files that none of the rest uses.
-async fn tidy() {
+/// A record but for when it was changed.
+fn content(text: &str) -> Settings {
+    let mut settings = Link::parse(text).settings();
+    settings.set(desk::TIME, "");
+    settings
+}
+
+/// Drops the record `new` while it only repeats another, as after a reload; the records that were changed longest ago;
+/// and the files that none of the rest uses.
+async fn tidy(new: &str) {
     let (names, mut records) = (storage::names().await, records().await);
+    if let Some(at) = records.iter().position(|(name, _)| name == new)
+        && records.iter().any(|(name, text)| name != new && content(text) == content(&records[at].1))
+    {
+        storage::delete(&records.remove(at).0).await;
+    }
     while records.len() > MOST_RECORDS {
         let changed = |at: &usize| Link::parse(&records[*at].1).get(desk::TIME).map(String::from);
         let oldest = (0..records.len()).min_by_key(changed).unwrap_or(0);
@@ -52,7 +65,7 @@ async fn tidy() {
 pub async fn forget(name: String) {
     if !name.is_empty() {
         storage::delete(&name).await;
-        return tidy().await;
+        return tidy("").await;
     }
     crate::session::kept::forget();
     _ = window().session_storage().ok().flatten().map(|storage| storage.remove_item(&deck_name()));
@@ -79,7 +92,7 @@ impl Desk {
             storage::put(&stored_name(&id), &file).await?;
         }
         if !stored.iter().any(|own| own == name) {
-            tidy().await;
+            tidy(name).await;
         }
         Some(())
     }

@@ -252,15 +252,9 @@ pub fn script(analysis: &Analysis) -> Vec<String> {
             format!("cov_type=\"HAC\", cov_kwds={{\"maxlags\": {lags}, \"use_correction\": True}}, use_t=True")
         }
     };
-    let term = |term: &Vec<Expr>| {
-        term.iter()
-            .filter_map(|expr| Some(&terms_of[variables.iter().rposition(|own| *own == expr)?][..]))
-            .collect::<Vec<_>>()
-            .join(":")
-    };
-    let start = if formula.intercept { formula.terms.is_empty().then_some("1") } else { Some("0") };
-    let right =
-        start.map(String::from).into_iter().chain(formula.terms.iter().map(term)).collect::<Vec<_>>().join(" + ");
+    let right = formula.right_side_with(&|expr| {
+        variables.iter().rposition(|own| *own == expr).map(|at| terms_of[at].clone()).unwrap_or_default()
+    });
     let (y, model) = (&terms_of[0], format!("\"{} ~ {right}\", data=m", terms_of[0]));
     let weighted = |weights: &str| format!("fit = smf.wls({model}, weights={weights}).fit({options})");
     let fit = match (analysis.model.method.estimator, analysis.weights) {

@@ -87,18 +87,19 @@ impl<T: Real> Reduction<T> {
 
     pub fn finish(mut self) -> Fit {
         let response = self.frames.len() - if self.intercept { 1 } else { 2 };
-        let mut redundant = Vec::new();
+        let (mut redundant, mut inverse) = (Vec::new(), Vec::<Vec<T>>::new());
         for column in 0..response {
             let (multiples, left, noise) = self.project(column);
             if left > noise {
                 self.triangle.eliminate(column, self.kept.len());
+                let share = T::of(1.0).over(self.triangle.columns[column][self.kept.len()]);
+                inverse.push(multiples.iter().map(|&multiple| -multiple * share).chain([share]).collect());
                 self.kept.push(column);
             } else {
                 redundant.push(self.redundancy(column, &multiples));
             }
         }
         let (rank, frame) = (self.kept.len(), self.frames[response]);
-        let inverse = self.triangle.inverse(&self.kept);
         let mut weights = vec![vec![0.0; rank]; rank];
         for (k, column) in inverse.iter().enumerate() {
             self.unmoved(column, 0.0).iter().enumerate().for_each(|(j, weight)| weights[j][k] = weight.value());

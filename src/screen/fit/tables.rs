@@ -165,9 +165,11 @@ pub fn anova(scene: &Scene) -> Vec<Block> {
     } else {
         " This F is the classical one, whichever standard errors are chosen."
     };
+    let lost =
+        if anova.total.0.is_none() { " Its squares are too large or small to write; change its units." } else { "" };
     let response = scene.model.design.response.phrase();
     let about = format!(
-        "The variation in {response} (the dependent variable), split into what the model explains and what is left. F compares the two.{robust}"
+        "The variation in {response} (the dependent variable), split into what the model explains and what is left. F compares the two.{lost}{robust}"
     );
     let goodness = fit.goodness();
     let criteria = vec![

@@ -106,9 +106,10 @@ pub fn card(scene: &Scene) -> Option<Card> {
             Input::Slider([least, most, value, step]),
         )
     };
+    let reach = (8.0 * se).max(b.abs() / 2.0);
     let controls = vec![
         scene.coefficient_choice("Coefficient", key::TERM, &priors.iter().map(|prior| prior.0).collect::<Vec<_>>(), j),
-        slider("Prior mean", key::PRIOR_MEAN, mean, [(b - 8.0 * se).min(0.0), (b + 8.0 * se).max(0.0)]),
+        slider("Prior mean", key::PRIOR_MEAN, mean, [b.min(0.0) - reach, b.max(0.0) + reach]),
         slider("Prior standard deviation", key::PRIOR_SD, sd, [step, 10.0 * se]),
     ];
     let about = "The posterior weighs the prior against the data by their precisions. Each slope’s prior is normal, and by default wide: 2.5 sd(y)/sd(x), when σ is the least-squares s. The intercept’s is flat.";

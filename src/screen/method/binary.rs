@@ -138,9 +138,9 @@ fn margin_cells(scene: &Scene, own: &Scene, margin: &Margin, there: Option<&With
     let effect = scene.entry(&title, || {
         let row = |i: usize| {
             if model.method.counts.is_some() {
-                known("f_i", model.count(i)) * known("Δ_i", margin.effects[i])
+                known("f_i", model.count(i)) * known("Δ_i", margin.effect(i))
             } else {
-                known("Δ_i", margin.effects[i])
+                known("Δ_i", margin.effect(i))
             }
         };
         let step = Step::new("Average over the rows", "AME", sum(model.fit.n, row) / known("n", model.cases() as f64))

@@ -57,7 +57,7 @@ fn series_plot(along: &Input, title: String, series: &[Series], from_zero: bool)
 
 /// Its groups, or its quartiles; or both ends, if it takes only a few values.
 fn usual_values(scene: &Scene, input: &Input) -> Vec<f64> {
-    let quartiles = || sample::quartiles(&input.column.values.at(scene.model.rows())).to_vec();
+    let quartiles = || input.quartiles(scene.model).to_vec();
     let mut values = input.groups.clone().or_else(|| input.column.few_distinct(3)).unwrap_or_else(quartiles);
     values.dedup();
     values.into_iter().take(MAX_GROUPS).collect()

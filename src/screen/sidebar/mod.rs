@@ -5,7 +5,7 @@ mod options;
 mod variable;
 
 pub use notes::notes;
-pub use options::{errors_controls, filter_field, likely_clusters, options, time_choice};
+pub use options::{errors_controls, filter_field, level_field, likely_clusters, options, time_choice};
 pub use variable::Variable;
 
 use super::{Scene, Subject};

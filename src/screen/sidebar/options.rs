@@ -1,7 +1,7 @@
 //! The estimator, the standard errors, the filter and the time order.
 
 use crate::data::{Column, Kind};
-use crate::document::{Tab, key};
+use crate::document::{Settings, Tab, key};
 use crate::model::Errors;
 use crate::numeric::display::{self};
 use crate::screen::{Scene, Subject};
@@ -75,15 +75,14 @@ pub fn errors_controls(subject: Subject, rows: Option<usize>) -> Vec<Control> {
     controls
 }
 
+pub fn level_field(settings: &Settings, input: Input) -> Control {
+    let level = settings.level().map_or_else(|_| settings.get(key::LEVEL).into(), display::level);
+    Control::field("Confidence level (%)", level.trim_end_matches('%'), Target::Percent(key::LEVEL.into()), input)
+}
+
 pub fn options(subject: Subject, scene: Option<&Scene>) -> Vec<Block> {
     let settings = subject.settings();
-    let level = settings.level().map_or_else(|_| settings.get(key::LEVEL).into(), display::level);
-    let level = Control::field(
-        "Confidence level (%)",
-        level.trim_end_matches('%'),
-        Target::Percent(key::LEVEL.into()),
-        Input::Long,
-    );
+    let level = level_field(settings, Input::Long);
     let mut more = vec![filter_field(subject), time_choice(subject)];
     // On the Data tab the filter stands above the rows.
     more.drain(..usize::from(settings.tab() == Tab::Data));

@@ -113,7 +113,7 @@ fn form(given: &Given) -> Card {
         .iter()
         .map(|field| Change::set(&setting(exercise, field.0), if given.is_example { field.2 } else { "" }));
     let levels = [
-        Control::setting(settings, "Confidence level (0 to 1)", key::LEVEL, 0.95, Input::Short),
+        super::sidebar::level_field(settings, Input::Short),
         Control::setting(settings, "α", key::ALPHA, 0.05, Input::Short),
     ];
     let blocks = vec![

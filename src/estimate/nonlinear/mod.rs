@@ -1,14 +1,17 @@
-//! Nonlinear least squares by Levenberg and Marquardt's damped Gauss-Newton steps.
+//! Nonlinear least squares.
+
+mod descent;
+mod expression;
 
 use super::refuse;
-use crate::data::{Column, Table};
-use crate::formula::{DesignColumn, Evaluator, Expr, Formula, Matrix, Memory, Mistake, Node, parse};
+use crate::data::{Table, Values};
+use crate::formula::{DesignColumn, Expr, Formula, Matrix, Mistake, Node, Product, parse};
 use crate::model::{Effort, Model, Working};
 use crate::numeric::display::{self, listed};
-use crate::numeric::{dot, norm};
-use nalgebra::{DMatrix, DVector};
+use crate::numeric::norm;
+use descent::{Arrival, Descent, Place};
+use expression::Expression;
 
-const MOST_STEPS: usize = 1000;
 const MOST_PARAMETERS: usize = 30;
 
 pub struct Search {
@@ -82,101 +85,27 @@ pub fn inputs(text: &str, table: &Table, start: &str) -> Result<Formula, Mistake
     Ok(right.inputs().into_iter().filter(is_data).fold(linear, |formula, input| formula.with_term(vec![input.clone()])))
 }
 
-struct Expression {
-    expr: Expr,
-    names: Vec<String>,
-    /// A size for each parameter, below which it counts as near 0.
-    floors: Vec<f64>,
-    /// What the expression learnt from the data, once it is fitted.
-    memory: Option<Memory>,
-}
-
-impl Expression {
-    fn evaluate(&self, table: &Table, parameters: &[f64]) -> Result<(Vec<f64>, Memory), Mistake> {
-        let mut table = table.clone();
-        table.columns.extend(self.names.iter().zip(parameters).map(|(name, &value)| Column::number(name, vec![value])));
-        let mut evaluator = self
-            .memory
-            .as_ref()
-            .map_or_else(|| Evaluator::new(&table), |memory| Evaluator::for_new_cases(&table, memory));
-        match evaluator.column(&self.expr)? {
-            column if column.is_category() => Err(Mistake::at(&self.expr.span, "The curve must be a number.")),
-            column => Ok((column.values.to_vec(), evaluator.memory)),
-        }
-    }
-
-    /// By central differences, over a shorter step wherever the curve bends within it, as it does for a date.
-    fn derivatives(&self, table: &Table, parameters: &[f64]) -> Result<Vec<Vec<f64>>, Mistake> {
-        let here = self.evaluate(table, parameters)?.0;
-        let largest = |value: &dyn Fn(usize) -> f64| (0..here.len()).map(|i| value(i).abs()).fold(0.0, f64::max);
-        let derivative = |j: usize| {
-            let (mut low, mut high, size) =
-                (parameters.to_vec(), parameters.to_vec(), parameters[j].abs().max(self.floors[j]));
-            let mut step = 3e-6 * size;
-            loop {
-                (low[j], high[j]) = (parameters[j] - step, parameters[j] + step);
-                let (below, above) = (self.evaluate(table, &low)?.0, self.evaluate(table, &high)?.0);
-                let bend = largest(&|i| above[i] + below[i] - 2.0 * here[i]);
-                if step < 1e-13 * size || bend <= 1e-9 * largest(&|i| here[i]) {
-                    return Ok(above.iter().zip(below).map(|(up, down)| (up - down) / (high[j] - low[j])).collect());
-                }
-                step /= 30.0;
-            }
-        };
-        (0..parameters.len()).map(derivative).collect()
-    }
+fn products(columns: Vec<Vec<f64>>) -> Vec<Product> {
+    columns.into_iter().map(|column| Values::from(column).into()).collect()
 }
 
 pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> Result<Model, Mistake> {
     let (response, expr, start) = parts(text, &model.table, start)?;
-    let (names, mut parameters): (Vec<String>, Vec<f64>) = start.into_iter().unzip();
-    let floors = parameters.iter().map(|&start| if start == 0.0 { 1e-4 } else { 1e-4 * start.abs() }).collect();
-    let (mut curve, y, p) =
-        (Expression { expr: expr.clone(), names, floors, memory: None }, model.response(), parameters.len());
-    let weigh = |values: &[f64]| {
-        model
-            .rows()
-            .iter()
-            .enumerate()
-            .map(|(i, &row)| model.weight(i).sqrt() * values[row as usize])
-            .collect::<Vec<f64>>()
-    };
-    let target = weigh(&model.design.response.values);
-    let misses = |parameters: &[f64]| -> Result<Vec<f64>, Mistake> {
-        Ok(target.iter().zip(weigh(&curve.evaluate(&model.table, parameters)?.0)).map(|(y, value)| y - value).collect())
-    };
-    let mut residuals = misses(&parameters)?;
-    if let Some(i) = residuals.iter().position(|e| !(e * e).is_finite()) {
+    let (names, start): (Vec<String>, Vec<f64>) = start.into_iter().unzip();
+    let floors = start.iter().map(|&start| if start == 0.0 { 1e-4 } else { 1e-4 * start.abs() }).collect();
+    let (mut curve, p) = (Expression { expr: expr.clone(), names, floors, memory: None }, start.len());
+    let roots = (0..model.fit.n).map(|i| model.weight(i).sqrt()).collect();
+    let descent = Descent { curve: &curve, table: &model.table, rows: model.rows(), roots, y: model.response() };
+    let start = descent.place(start)?;
+    if let Some(i) = start.residuals.iter().position(|e| !(e * e).is_finite()) {
         return refuse(format!(
             "At the starting values the curve has no usable value in row {}. Try others.",
             model.row_id(i)
         ));
     }
-    let (mut path, mut damping) = (vec![(dot(&residuals, &residuals), parameters.clone())], 1e-3);
-    let mut slopes: Vec<Vec<f64>>;
-    loop {
-        crate::numeric::pace::pause("Searching", path.len(), 30).await;
-        slopes = curve.derivatives(&model.table, &parameters)?.iter().map(|column| weigh(column)).collect();
-        let lengths: Vec<f64> = slopes.iter().map(|column| norm(column).max(1e-150)).collect();
-        let gram = DMatrix::from_fn(p, p, |j, k| dot(&slopes[j], &slopes[k]) / lengths[j] / lengths[k]);
-        let (pull, squares) =
-            (DVector::from_fn(p, |j, _| dot(&slopes[j], &residuals) / lengths[j]), dot(&residuals, &residuals));
-        let mut better = None;
-        while better.is_none() && damping < 1e10 && path.len() <= MOST_STEPS {
-            if let Some(step) = (&gram + DMatrix::identity(p, p) * damping).cholesky().map(|root| root.solve(&pull)) {
-                // More damping would only promise less.
-                if step.dot(&pull) < 4e-16 * squares {
-                    break;
-                }
-                let next: Vec<f64> = (0..p).map(|j| parameters[j] + step[j] / lengths[j]).collect();
-                better = Some((misses(&next)?, next)).filter(|(e, _)| dot(e, e) < squares * (1.0 - 1e-15));
-            }
-            damping = if better.is_some() { (damping / 5.0).max(1e-15) } else { damping * 2.0 };
-        }
-        let Some(better) = better else { break };
-        (residuals, parameters) = better;
-        path.push((dot(&residuals, &residuals), parameters.clone()));
-    }
+    let Arrival { place: Place { parameters, residuals, .. }, derivatives, path } = descent.run(start).await?;
+    let slopes: Vec<Vec<f64>> = derivatives.iter().map(|column| descent.weigh(column)).collect();
+    let (target, y) = (descent.weigh(&model.design.response.values), descent.y);
 
     // At a minimum, the residuals are unrelated to every derivative.
     let reached = listed(
@@ -207,11 +136,7 @@ pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> R
     (working.fit.cases, working.fit.response_spread) = (model.fit.cases, model.fit.response_spread);
     working.fit.residual_length = if is_exact { 0.0 } else { norm(&residuals) };
     model.residuals = model.rows().iter().zip(y).map(|(&row, y)| y - values[row as usize]).collect();
-    model.design.matrix.columns = curve
-        .derivatives(&model.table, &parameters)?
-        .into_iter()
-        .map(|column| crate::data::Values::from(column).into())
-        .collect();
+    model.design.matrix.columns = products(derivatives);
     model.design.columns = curve
         .names
         .iter()
@@ -222,15 +147,9 @@ pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> R
     (model.fit, curve.memory) = (working.fit.clone(), Some(memory));
     model.method.working = Some(working);
     model.method.curve = Some(Box::new(move |cases: &Table| {
-        let columns = curve
-            .derivatives(cases, &parameters)
-            .ok()?
-            .into_iter()
-            .map(|column| crate::data::Values::from(column).into());
-        Some((
-            curve.evaluate(cases, &parameters).ok()?.0,
-            Matrix { columns: columns.collect(), rows: cases.positions().into() },
-        ))
+        let values = curve.evaluate(cases, &parameters).ok()?.0;
+        let columns = products(curve.derivatives(cases, &parameters, &values).ok()?);
+        Some((values, Matrix { columns, rows: cases.positions().into() }))
     }));
     Ok(model.refreshed().with_detail(Search { expr, path }))
 }
