@@ -7,6 +7,8 @@ use crate::numeric::display::listed;
 use crate::numeric::sample;
 
 const MOST_ROUNDS: usize = 200;
+/// A row that is 10ᵏ spreads from the rest looks like separation for about 2.3k rounds.
+const ROUNDS_OF_DOUBT: usize = 40;
 
 pub struct Likelihood {
     pub log: f64,
@@ -51,8 +53,8 @@ fn code_response(model: &mut Model) -> Result<(), Mistake> {
 }
 
 /// `direction` is a set of coefficients along which the likelihood rises for ever.
-fn separation<T>(model: &Model, direction: &dyn Fn(usize) -> f64) -> Result<T, Mistake> {
-    let size = |j: usize| (direction(j) * model.fit.spreads[j]).abs();
+fn separation<T>(model: &Model, direction: &[f64]) -> Result<T, Mistake> {
+    let size = |j: usize| (direction[j] * model.fit.spreads[j]).abs();
     let largest = sample::range(model.slopes().into_iter().map(size)).1;
     let mut terms: Vec<usize> = model
         .slopes()
@@ -93,22 +95,26 @@ pub async fn fit(mut model: Model, link: Link, effort: Effort) -> Result<Model, 
     code_response(&mut model)?;
     let (n, y) = (model.fit.n, model.response());
     let signs: Vec<f64> = y.iter().map(|y| 2.0 * y - 1.0).collect();
-    let (mut index, mut estimates, mut last_move) =
-        (vec![0.0; n], vec![Some(0.0); model.fit.estimates.len()], f64::INFINITY);
-    let (mut here, mut harm) = (score(&model, link, &index, &signs), 1.0);
+    let (mut index, mut estimates, mut last_move) = (vec![0.0; n], vec![0.0; model.fit.estimates.len()], f64::INFINITY);
+    let (mut here, mut doubt) = (score(&model, link, &index, &signs), None);
     for rounds in 1..=MOST_ROUNDS {
         crate::numeric::pace::pause("Maximising the likelihood", rounds, 10).await;
         let fit = Fit::new(&here.matrix, false, &here.y, Effort::Quick).await?;
-        let (mut next, b) = (model.index(&fit), |j: usize| fit.estimates[j].unwrap_or(0.0));
+        let (mut next, b) = (model.index(&fit), Vec::from_iter(fit.estimates.iter().map(|b| b.unwrap_or(0.0))));
         let (against, towards) = sample::range((0..n).map(|i| signs[i] * (next[i] - index[i])));
         if (0..n).all(|i| signs[i] * next[i] > 1e-6) {
             return separation(&model, &b);
         }
-        // A step that helps some rows and harms none can be repeated without end. Its harm must be dying away:
-        // one row far from the rest also makes the harm small, but steady.
-        let before = std::mem::replace(&mut harm, -against / towards);
-        if towards > 1e-3 && (harm < 1e-13 || (before < 1e-7 && harm < 0.6 * before)) {
-            return separation(&model, &|j| b(j) - estimates[j].unwrap_or(0.0));
+        // A step that helps some rows and harms none can be repeated without end. Rounding can hide that the harm is
+        // none, and one row far from the rest can make it small; but only then does the search come to an end.
+        let harm = if towards > 1e-3 { -against / towards } else { 1.0 };
+        if harm < 1e-7 {
+            doubt.get_or_insert_with(|| (rounds, Vec::from_iter(b.iter().zip(&estimates).map(|(new, old)| new - old))));
+        }
+        if let Some((since, step)) = &doubt
+            && (harm < 1e-13 || rounds > since + ROUNDS_OF_DOUBT)
+        {
+            return separation(&model, step);
         }
         let moved = towards.max(-against) / sample::range(next.iter().map(|index| index.abs())).1.max(1.0);
         if moved < 1e-9 || (moved < 1e-6 && moved >= last_move) {
@@ -132,7 +138,7 @@ pub async fn fit(mut model: Model, link: Link, effort: Effort) -> Result<Model, 
             next.iter_mut().zip(&index).for_each(|(next, last)| *next = (*next + last) / 2.0);
             here = score(&model, link, &next, &signs);
         }
-        (index, estimates, last_move) = (next, fit.estimates, moved);
+        (index, estimates, last_move) = (next, b, moved);
     }
     refuse(format!(
         "The fit did not converge in {MOST_ROUNDS} rounds. The predictors come close to separating the two outcomes."

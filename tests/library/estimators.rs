@@ -229,6 +229,9 @@ fn one_far_row_is_not_separation() {
     let file = file_of("x,y", 60, |i| format!("{},{}", i / 20.0, u8::from(i / 30.0 + (i * i).sin() > 1.0)));
     for link in ["logit", "probit"] {
         let query = format!("model=y ~ x&estimator={link}");
-        assert_close(link, &estimates_of(&query, &format!("{file}\n1e8,1")), &estimates_of(&query, &file), 1e-6);
+        for far in ["1e6,1", "1e8,1", "1e9,1", "1e11,1", "-1e10,0"] {
+            let with = estimates_of(&query, &format!("{file}\n{far}"));
+            assert_close(&format!("{link} {far}"), &with, &estimates_of(&query, &file), 1e-6);
+        }
     }
 }
