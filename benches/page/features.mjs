@@ -1,5 +1,5 @@
 // Each job of jobs.json, each export, undo and autosave on each shape of data; and each file format.
-import { DATA, ROOT, WebR, linked, onApp, opened, print, readJson, timed, typical } from './rig.mjs';
+import { DATA, ROOT, WebR, linked, onApp, opened, patience, print, readJson, timed, typical } from './rig.mjs';
 
 const JOBS = readJson(ROOT, 'benches/jobs.json');
 const EXPORTS = {
@@ -48,7 +48,7 @@ async function timeShape(page, name, terms, isWanted) {
     const ours = await typical(measure);
     // The Report tab computes nothing, so the peer has the machine to itself.
     await linked(page, `${base}&tab=report&seed=${Date.now() % 1e6}`);
-    print(`${name}: ${job}`, ours, code && await typical(() => r.time(`m <- M0; ${code}`.replaceAll('ALL', terms))));
+    print(`${name}: ${job}`, ours, code && await typical(() => r.time(`m <- M0; ${code}`.replaceAll('ALL', terms), patience(ours))));
   };
 
   await opened(page, `${name}.csv`);

@@ -10,8 +10,8 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** The library's benchmark writes the tables here. */
 export const DATA = join(ROOT, 'target/bench');
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
-/** A peer that takes longer is stopped. */
-export const PATIENCE = 10_000;
+/** A peer that takes longer than this, beside a time of ours, is stopped. */
+export const patience = (ours) => Math.max(10_000, 2.5 * ours || 0);
 
 const server = await host({ '/site/': join(ROOT, 'dist'), '/webr/': join(ROOT, 'benches/node_modules/webr/dist'), '/data/': DATA });
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM || undefined, args: ['--disable-background-networking'] });
@@ -35,7 +35,7 @@ export const say = (job, text) => console.log(`${job.padEnd(44)} ${text}`);
 
 export function print(job, ours, peer, peerName = 'webR') {
   const over = peer === Infinity ? 'over ' : '';
-  const time = peer === Infinity ? PATIENCE : peer;
+  const time = peer === Infinity ? patience(ours) : peer;
   const beside = peer ? `  ${peerName} ${over}${time.toFixed(0)} ms: ${over}${(time / ours).toFixed(1)}×` : '';
   say(job, Number.isNaN(ours) ? 'refused' : `${ours.toFixed(0).padStart(6)} ms${beside}`);
 }
@@ -133,7 +133,7 @@ export class WebR {
   }
 
   /** Infinity if it was stopped; nothing if R failed, as it does when out of memory. */
-  async time(code, patience = PATIENCE) {
+  async time(code, wait = 60_000) {
     if (process.env.PEERS === 'no') return undefined;
     if (!this.page) await this.start();
     const time = await this.page.evaluate(([source, limit]) => {
@@ -152,7 +152,7 @@ export class WebR {
       };
       const failed = async (error) => { throw new Error(await error.message); };
       return Promise.race([run().catch(failed), new Promise((done) => setTimeout(done, limit, Infinity))]);
-    }, [code, patience]).catch((error) => say('webR failed', error.message.split('\n')[0]));
+    }, [code, wait]).catch((error) => say('webR failed', error.message.split('\n')[0]));
     if (!Number.isFinite(time)) await this.stop();
     return time;
   }
@@ -162,8 +162,8 @@ export class WebR {
     this.page = undefined;
   }
 
-  /** Of one job, which is given a minute. */
+  /** Of one job. */
   async alone(code) {
-    return typical(() => this.time(code, 60_000)).finally(() => this.stop());
+    return typical(() => this.time(code)).finally(() => this.stop());
   }
 }
