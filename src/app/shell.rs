@@ -4,6 +4,7 @@ use crate::browser::is_within;
 use crate::desk::Desk;
 use crate::look::Look;
 use crate::pages;
+use crate::reactive::{Shared, afresh};
 use crate::session::{Session, follow_address};
 use leastwise::document::{History, Route, Source, key};
 use leastwise::engine::Ask;
@@ -80,7 +81,7 @@ fn accept_data(opener: Opener) -> RwSignal<bool> {
     hovering
 }
 
-fn shortcuts(session: Session, route: crate::reactive::Shared<Route>) {
+fn shortcuts(session: Session, route: Shared<Route>) {
     window_event_listener(ev::keydown, move |event| {
         if route.get_untracked() != Route::Analyze
             || document().query_selector("dialog[open]").is_ok_and(|open| open.is_some())
@@ -202,7 +203,7 @@ pub fn shell() -> impl IntoView {
     };
     let has_tools =
         Memo::new(move |_| route.get() == Route::Analyze && session.page.read().document.source != Source::None);
-    let page = move |route: Route| match route {
+    let page = move || match route.get() {
         Route::Start => pages::start(),
         Route::Examples => pages::gallery(),
         Route::Analyze => pages::analyze(),
@@ -224,7 +225,7 @@ pub fn shell() -> impl IntoView {
             </div>
         </header>
         <main aria-busy=move || (in_view().busy.get() || waiting.0.get() > 0).to_string() data-revision=move || session.revision.get() + guest.revision.get()>
-            <For each=move || [route.get()] key=|route| *route as u8 children=page />
+            {afresh(move || Some((route.get() as u8).to_string()), page)}
         </main>
         <p class="said" role="status">{move || said.get()}</p>
         {crate::desk::bar(desk)}

@@ -98,10 +98,10 @@ impl<F: Files> Store<F> {
     pub async fn model(&mut self, subject: Subject<'_>, effort: Effort) -> Result<Rc<Model>, Problem> {
         let document = subject.document;
         // Of the standard errors, only clustering can drop rows.
-        let keys = if let Ok(Errors::Clustered(_)) = document.settings.errors() {
-            &[key::FILTER, key::ERRORS][..]
-        } else {
-            &[key::FILTER]
+        let is_complete = |name: &str| subject.table.column(name).is_some_and(|column| column.values.is_complete());
+        let keys = match document.settings.errors() {
+            Ok(Errors::Clustered(name)) if !is_complete(&name) => &[key::FILTER, key::ERRORS][..],
+            _ => &[key::FILTER],
         };
         let mut key = (
             Document {

@@ -161,6 +161,10 @@ impl<'a> Subject<'a> {
     }
 
     pub async fn least_squares(self, formula: &str, effort: Effort) -> Result<Model, Problem> {
+        let has_numbers = |column: &Column| !column.is_category() && column.values.summary().count > 0;
+        if formula.is_empty() && self.table.rows() > 0 && !self.table.columns.iter().any(has_numbers) {
+            Err("No column holds any numbers. The Data tab shows what was read.".to_string())?;
+        }
         Model::new(formula, self.table, self.rows()?, effort)
             .await
             .map_err(|mistake| Problem::in_text(mistake, formula, Change::Model))

@@ -181,3 +181,11 @@ fn no_tab_panics_or_shows_what_is_not_a_number() {
         }
     }
 }
+
+#[test]
+fn a_dash_or_an_empty_model_has_its_reason() {
+    let empty = crate::support::Screen::linked("", "a,b\nNA,NA\nNA,NA\nNA,NA\n").0.problem.unwrap();
+    assert!(empty.message.starts_with("No column holds any numbers"), "{}", empty.message);
+    let huge = crate::support::Screen::linked("model=y~x", "x,y\n1,1e300\n2,3e300\n3,2e300\n4,6e300\n");
+    assert!(huge.text("anova").contains("too large or small to write"));
+}

@@ -2,6 +2,7 @@
 
 use super::{BLANK_SHEET, open_button, set_title, sidebar, status};
 use crate::cards::{action_button, cards};
+use crate::reactive::afresh;
 use crate::session::{Session, use_session};
 use leastwise::document::{Change, Source, Tab, key};
 use leastwise::screen::Problem;
@@ -107,8 +108,9 @@ pub fn analyze() -> AnyView {
         let has_data = session.page.read().document.source != Source::None && session.awaited.read().is_none();
         (has_data || !session.busy.get()).then_some(has_data)
     });
+    let content = move || if has_data.get() == Some(true) { workspace(session) } else { invitation(session) };
     view! {
-        <For each=move || has_data.get() key=|has| *has children=move |has| if has { workspace(session) } else { invitation(session) } />
+        {afresh(move || has_data.get().map(|has| has.to_string()), content)}
         {status::refusal()}
         {status::progress()}
         {status::selection()}

@@ -10,8 +10,9 @@ pub fn explanation() -> AnyView {
     Effect::new(move |_| {
         if session.trail.read().is_empty() {
             unmark();
+        } else if let Some(panel) = node.get() {
+            panel.set_scroll_top(0);
         }
-        node.get().map(|panel| panel.set_scroll_top(0))
     });
     view! {
         <aside class="explanation" aria-label="Explanation" node_ref=node class:left=move || session.panel_on_left.get() hidden=move || session.explanation.read().0.is_empty()>

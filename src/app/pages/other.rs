@@ -2,6 +2,7 @@
 
 use super::{set_title, status};
 use crate::cards::cards;
+use crate::reactive::afresh;
 use crate::session::Session;
 use leastwise::document::key;
 use leptos::prelude::*;
@@ -13,7 +14,7 @@ pub fn other(guest: Session) -> AnyView {
     view! {
         <div class="page other" data-path=path hidden=move || *path.read() != guest.document.read().settings.get(key::PATH)>
             <header><h1>{move || guest.page.read().title.clone()}</h1> <p class="lede">{move || guest.page.read().size.clone()}</p></header>
-            <For each=move || [path.get()] key=String::clone children=|_| cards() />
+            {afresh(move || Some(path.get()), cards)}
         </div>
         {status::refusal()}
         {status::progress()}

@@ -27,6 +27,14 @@ fn keyed(keys: Memo<Vec<Key>>, view: Arc<dyn Fn(Key) -> AnyView + Send + Sync>) 
     view! { <For each=move || keys.get() key=Key::clone children=move |key| view(key) /> }.into_any()
 }
 
+/// A view that is made afresh for each key, and is absent while there is none.
+pub fn afresh(
+    key: impl Fn() -> Option<String> + Send + Sync + 'static,
+    view: impl Fn() -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    keyed(Memo::new(move |_| Vec::from_iter(key().map(|key| (0, key)))), Arc::new(move |_| untrack(&view)))
+}
+
 /// A view of each item. It is kept, and follows its item, for as long as an item with the same key is at that place.
 pub fn each<T: Clone + PartialEq + Send + Sync + 'static>(
     items: List<T>,

@@ -4,7 +4,7 @@ mod lasting;
 mod list;
 
 pub use lasting::{Lasting, Shared};
-pub use list::{List, each};
+pub use list::{List, afresh, each};
 
 /// Follows the inside of one variant of an enum, in a view that [`each`] keyed by that variant.
 macro_rules! inside {

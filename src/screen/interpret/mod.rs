@@ -53,7 +53,7 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
     let mut order: Vec<usize> = (0..inputs.len()).collect();
     order.sort_by_key(|&at| Some(at) != interest);
     let (mut left, mut plotted): (Vec<usize>, _) = ((model.coefficient_of(0)..model.fit.estimates.len()).collect(), 0);
-    let mut room = if scene.settings().get(key::PAGE) == key::WHOLE { usize::MAX } else { MOST_READ };
+    let mut room = if scene.settings().is_on_paper() { usize::MAX } else { MOST_READ };
     for at in order {
         let own = left.extract_if(.., |j| model.involves(*j, at)).take(room);
         let readings: Vec<_> = own.map(|j| reading(scene, j)).collect();

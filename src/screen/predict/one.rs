@@ -12,6 +12,9 @@ use crate::screen::Scene;
 use crate::screen::fit::Scatter;
 use crate::view::{self, Action, Block, Card, Cell, Control, Grid, Height, Math, Row, Stat, Token, Tone, What, strong};
 
+/// Any further inputs are in a fold, so that the prediction stays in view.
+const MOST_SHOWN: usize = 20;
+
 fn setting(input: &Input) -> String {
     format!("{}{}", key::AT, input.name())
 }
@@ -222,9 +225,15 @@ fn picture(scene: &Scene, case: &Case, prediction: Option<&Prediction>) -> Card 
 pub fn cards(scene: &Scene, typed: &Result<Case, String>, extent: &Extent, unlog: Option<&Unlog>) -> Vec<Card> {
     let case = typed.clone().unwrap_or_else(|_| scene.model.typical_case());
     let prediction = scene.inference.predict(std::slice::from_ref(&case)).pop().flatten().filter(|_| typed.is_ok());
-    let mut blocks = vec![Block::Controls(
-        scene.model.inputs().iter().map(|input| control(scene, input)).chain(next_period(scene)).collect(),
-    )];
+    let (inputs, controls) =
+        (scene.model.inputs(), |own: &[Input]| Vec::from_iter(own.iter().map(|own| control(scene, own))));
+    let is_whole = scene.settings().is_on_paper();
+    let (first, rest) = inputs.split_at(if is_whole { inputs.len() } else { inputs.len().min(MOST_SHOWN) });
+    let mut blocks = vec![Block::Controls(controls(first).into_iter().chain(next_period(scene)).collect())];
+    if !rest.is_empty() {
+        let title = format!("The other {}", display::counted(rest.len(), "variable"));
+        blocks.push(Block::folded(scene.settings(), "inputs", title, || vec![Block::Controls(controls(rest))]));
+    }
     blocks.extend(match (typed, &prediction) {
         (Err(message), _) => vec![Block::alert(message)],
         (_, Some(prediction)) => result(scene, &case, prediction, extent, unlog),
