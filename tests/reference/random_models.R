@@ -103,9 +103,10 @@ diagnostics <- function(plain, q, x, intercept) {
     if (rank > 1 && rank < n) chi(n * sum(qr.qty(aux, y)[1:rank]^2) / sum(y^2), rank - 1) else c(NA, NA)
   }
   pairs <- which(upper.tri(diag(ncol(x)), TRUE), TRUE); k <- ncol(q) - intercept
-  # Powers of fitted values far from 0 are collinear. Centring changes nothing if the columns can make a constant.
-  fitted <- drop(scale(fitted(plain), sum(qr.resid(plain$qr, rep(1, n))^2) < 1e-18 * n))
-  gain <- if (k > 0) anova(lm(e ~ 0 + q), lm(e ~ 0 + q + I(fitted^2) + I(fitted^3), tol = RANK))[2, ]
+  # Powers of fitted values far from 0 are collinear, so lm is given other columns with the same span.
+  u <- drop(scale(fitted(plain))); f <- if (sum(qr.resid(plain$qr, rep(1, n))^2) < 1e-18 * n) u else fitted(plain)
+  varies <- k > 0 && sd(fitted(plain)) > 1e-12 * max(abs(fitted(plain)))
+  gain <- if (varies) anova(lm(e ~ 0 + q), lm(e ~ 0 + q + I(f * u) + I(f * u^2), tol = RANK))[2, ]
   # dwtest's exact p fails past about 100 rows, so Imhof's integral stands in. Past 600 rows both use a normal curve.
   watson <- dwtest(plain, exact = FALSE)
   if (n <= 600) {
@@ -117,7 +118,8 @@ diagnostics <- function(plain, q, x, intercept) {
   pair <- function(test) c(test$statistic, test$p.value)
   tests <- list(breusch_pagan = on_squares(x), durbin_watson = pair(watson), breusch_godfrey = pair(bgtest(plain)),
     white = if (k * (k + 3) / 2 <= 500) on_squares(cbind(x, x[, pairs[, 1]] * x[, pairs[, 2]])) else c(NA, NA),
-    reset = if (k > 0 && gain$Res.Df > 0) c(gain$F, gain$`Pr(>F)`) else c(NA, NA), shapiro_wilk = pair(shapiro.test(e)),
+    reset = if (varies && gain$Res.Df > 0) c(gain$F, gain$`Pr(>F)`) else c(NA, NA),
+    shapiro_wilk = if (n <= 5000) pair(shapiro.test(e)) else c(NA, NA),
     jarque_bera = chi(n / 6 * (moment(3)^2 + (moment(4) - 3)^2 / 4), 2))
   figures <- unlist(lapply(tests, function(x) list(statistic = figure(x[1], 1), p = figure(x[2]))), FALSE)
   figures$durbin_watson.p$size <- 1e-3 # The integral's error is absolute.
@@ -127,6 +129,7 @@ diagnostics <- function(plain, q, x, intercept) {
 differences <- function(report, figures) unlist(Map(function(name, figure) {
   ours <- as.numeric(Reduce(`[[`, strsplit(name, ".", fixed = TRUE)[[1]], report)); theirs <- figure$value
   if (!length(ours)) ours <- NA
+  if (startsWith(name, "rows.")) theirs <- head(theirs, 10000) # The report lists no more.
   if (length(ours) != length(theirs)) return(sprintf("%s: %d values, R %d", name, length(ours), length(theirs)))
   allowed <- TOLERANCE * pmax(abs(theirs), figure$size, 1e-290)
   # Far in a tail, p magnifies its statistic's error by about -log p.
