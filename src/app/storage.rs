@@ -2,9 +2,10 @@
 
 use js_sys::{Array, Promise};
 use leptos::prelude::window;
+use std::cell::OnceCell;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{IdbDatabase, IdbObjectStore, IdbRequest, IdbTransactionMode};
+use web_sys::{IdbDatabase, IdbKeyRange, IdbObjectStore, IdbRequest, IdbTransactionMode};
 
 const TABLE: &str = "work";
 
@@ -54,8 +55,24 @@ pub async fn clear() -> Option<()> {
     run(&|table| table.clear()).await.map(drop)
 }
 
+fn strings(array: Option<JsValue>) -> Vec<String> {
+    let array = array.map_or_else(Array::new, JsCast::unchecked_into);
+    array.iter().map(|item| item.as_string().unwrap_or_default()).collect()
+}
+
 /// In ascending order.
 pub async fn names() -> Vec<String> {
-    let names = run(&|table| table.get_all_keys()).await.map_or_else(Array::new, JsCast::unchecked_into);
-    names.iter().filter_map(|name| name.as_string()).collect()
+    strings(run(&|table| table.get_all_keys()).await)
+}
+
+/// Each name with this start, and its text. One transaction reads both, so another tab cannot come between them.
+pub async fn texts(start: &str) -> Vec<(String, String)> {
+    let names = OnceCell::new();
+    let texts = run(&|table| {
+        let range = IdbKeyRange::bound(&start.into(), &format!("{start}\u{ffff}").into())?;
+        _ = names.set(table.get_all_keys_with_key(&range)?);
+        table.get_all_with_key(&range)
+    })
+    .await;
+    strings(names.get().and_then(|names| names.result().ok())).into_iter().zip(strings(texts)).collect()
 }

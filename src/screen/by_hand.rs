@@ -145,13 +145,14 @@ fn matrices(scene: &Scene) -> Card {
         ],
         [
             matrix("Cov(b)", &format!("{how}."), square, p, covariance),
-            matrix("SE(b)", "The roots of that diagonal.", tall, p, |i, _| {
+            matrix("SE(b)", "The square roots of the diagonal of Cov(b).", tall, p, |i, _| {
                 cell(scene.inference.coefficient(kept[i]).and_then(|b| b.se).unwrap_or(f64::NAN))
                     .why(What::Se.at(kept[i]))
             }),
         ],
     ];
-    let name = |text: &str| Token::Name(text.into());
+    // In italics a prime runs into the next letter, so a hair space follows it.
+    let name = |text: &str| Token::Name(text.replace('′', "′\u{200a}"));
     let inverse = Token::Power(
         vec![Token::Bracket("(".into()), name("X′X"), Token::Bracket(")".into())],
         vec![Token::Number("−1".into())],

@@ -93,7 +93,7 @@ fn a_long_reading_folds_on_screen_and_is_whole_in_the_report() {
         cards.map(|card| screen.text(&card.id).matches("Where g is").count()).sum::<usize>()
     };
     assert_eq!(
-        [read(""), read("&open=readings"), read(&format!("&page={}", leastwise::document::key::WHOLE))],
-        [24, 29, 29]
+        [read(""), read("&open=readings0"), read(&format!("&page={}", leastwise::document::key::WHOLE))],
+        [8, 29, 29]
     );
 }

@@ -23,11 +23,7 @@ fn deck_name() -> String {
 
 /// Each record's name and text.
 pub async fn records() -> Vec<(String, String)> {
-    let mut records = Vec::new();
-    for name in storage::names().await.into_iter().filter(|name| name.starts_with(RECORD)) {
-        records.extend(storage::get(&name).await.and_then(|text| text.as_string()).map(|text| (name, text)));
-    }
-    records
+    storage::texts(RECORD).await
 }
 
 /// A record but for when it was changed.
@@ -42,7 +38,8 @@ fn content(text: &str) -> Settings {
 async fn tidy(new: &str) {
     let (names, mut records) = (storage::names().await, records().await);
     if let Some(at) = records.iter().position(|(name, _)| name == new)
-        && records.iter().any(|(name, text)| name != new && content(text) == content(&records[at].1))
+        && let own = content(&records[at].1)
+        && records.iter().any(|(name, text)| name != new && content(text) == own)
     {
         storage::delete(&records.remove(at).0).await;
     }

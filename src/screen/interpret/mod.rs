@@ -15,6 +15,8 @@ use crate::view::{Block, Card, Control, Math, Token, Tone, What};
 const MOST_PLOTTED: usize = 12;
 /// Any coefficients after this many are in a fold.
 const MOST_READ: usize = 24;
+/// So are those of one variable after this many, lest its card tower over the others.
+const MOST_READ_OF_ONE: usize = 8;
 
 fn reading(scene: &Scene, j: usize) -> (Vec<Block>, bool) {
     let (model, Reading { text, stands_alone }) = (scene.model, interpret(&scene.inference, j, scene.subject.noun()));
@@ -32,6 +34,12 @@ fn reading(scene: &Scene, j: usize) -> (Vec<Block>, bool) {
         String::new()
     };
     (vec![Block::Math(Math { tokens, lead: false }), Block::Text(format!("{text}{doubt}"))], stands_alone)
+}
+
+fn folded(scene: &Scene, name: &str, coefficients: &[usize]) -> Option<Block> {
+    let title = format!("The other {}", display::counted(coefficients.len(), "coefficient"));
+    let readings = || coefficients.iter().flat_map(|&j| reading(scene, j).0).collect();
+    (!coefficients.is_empty()).then(|| Block::folded(scene.settings(), name, title, readings))
 }
 
 pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
@@ -53,10 +61,15 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
     let mut order: Vec<usize> = (0..inputs.len()).collect();
     order.sort_by_key(|&at| Some(at) != interest);
     let (mut left, mut plotted): (Vec<usize>, _) = ((model.coefficient_of(0)..model.fit.estimates.len()).collect(), 0);
-    let mut room = if scene.settings().is_on_paper() { usize::MAX } else { MOST_READ };
+    let (mut room, share) =
+        if scene.settings().is_on_paper() { (usize::MAX, usize::MAX) } else { (MOST_READ, MOST_READ_OF_ONE) };
     for at in order {
-        let own = left.extract_if(.., |j| model.involves(*j, at)).take(room);
-        let readings: Vec<_> = own.map(|j| reading(scene, j)).collect();
+        if room == 0 {
+            break;
+        }
+        let own: Vec<usize> = left.extract_if(.., |j| model.involves(*j, at)).collect();
+        let (first, rest) = own.split_at(own.len().min(room).min(share));
+        let readings: Vec<_> = first.iter().map(|&j| reading(scene, j)).collect();
         room -= readings.len();
         let is_control = interest.is_some_and(|interest| interest != at);
         let is_plotted = readings.iter().any(|reading| !reading.1) && plotted < MOST_PLOTTED;
@@ -64,6 +77,7 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
         if blocks.is_empty() {
             continue;
         }
+        blocks.extend(folded(scene, &format!("readings{at}"), rest));
         if let Some(interest) = interest.filter(|_| is_control) {
             let role = format!(
                 "It is here so that {} is compared among similar {}. Its own coefficient may stand in for things left out, so read little into it.",
@@ -82,10 +96,8 @@ pub async fn cards(scene: &Scene<'_>) -> Vec<Card> {
             .map(|_| if is_control { (Tone::Neutral, "Control".into()) } else { (Tone::Calm, "Of interest".into()) });
         cards.push(Card { badge, ..Card::new(&format!("input{at}"), inputs[at].column.title(), blocks) });
     }
-    if room == 0 && !left.is_empty() {
-        let title = format!("The other {}", display::counted(left.len(), "coefficient"));
-        let rest = || left.iter().flat_map(|&j| reading(scene, j).0).collect();
-        cards.push(Card::new("rest", "", vec![Block::folded(scene.settings(), "readings", title, rest)]).wide());
+    if room == 0 {
+        cards.extend(folded(scene, "readings", &left).map(|fold| Card::new("rest", "", vec![fold]).wide()));
     }
     if model.is_ordinary() {
         cards.extend(omitted::card(scene).await);

@@ -16,6 +16,7 @@ use crate::numeric::display::{brief, listed};
 use crate::numeric::sample;
 use crate::plot::Inverse;
 use crate::view::{Card, Figure, Of, What};
+use std::cell::OnceCell;
 
 fn of_case(what: What, case: &Case) -> Figure {
     what.of(Of::Prediction, 0).given(case.clone())
@@ -46,12 +47,24 @@ pub fn read_value(input: &Input, text: &str) -> Result<f64, String> {
 /// Tells whether a case lies outside the data.
 struct Extent<'a> {
     model: &'a Model,
-    largest_leverage: f64,
+    /// Found only for a case that is not plainly among the rows, since it takes a pass over them all.
+    largest_leverage: OnceCell<f64>,
 }
 
 impl<'a> Extent<'a> {
     fn of(model: &'a Model) -> Self {
-        Self { model, largest_leverage: sample::range(model.leverage().iter().copied()).1 }
+        Self { model, largest_leverage: OnceCell::new() }
+    }
+
+    /// The largest leverage of any row, if this one is larger still.
+    fn largest_below(&self, leverage: f64) -> Option<f64> {
+        let (model, fit) = (self.model, &self.model.fit);
+        // The leverages of an ordinary fit add up to its rank.
+        if model.is_ordinary() && leverage <= fit.rank() as f64 / fit.n as f64 {
+            return None;
+        }
+        let largest = *self.largest_leverage.get_or_init(|| sample::range(model.leverage().iter().copied()).1);
+        (leverage > largest * (1.0 + 1e-9)).then_some(largest)
     }
 
     /// A headline and its reason, if it does.
@@ -73,13 +86,13 @@ impl<'a> Extent<'a> {
         match listed(outside.map(range)) {
             ranges if !ranges.is_empty() => Some(("Extrapolation", format!("In the data, {ranges}."))),
             // With one input, every value in its range lies between rows of the data.
-            _ if case.len() < 2 || prediction.leverage <= self.largest_leverage * (1.0 + 1e-9) => None,
+            _ if case.len() < 2 => None,
             _ => Some((
                 "Hidden extrapolation",
                 format!(
                     "Each value is within its own range, but no row combines them like this: leverage is {}, and the data’s largest is {}.",
                     brief(prediction.leverage),
-                    brief(self.largest_leverage)
+                    brief(self.largest_below(prediction.leverage)?)
                 ),
             )),
         }

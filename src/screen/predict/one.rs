@@ -13,7 +13,7 @@ use crate::screen::fit::Scatter;
 use crate::view::{self, Action, Block, Card, Cell, Control, Grid, Height, Math, Row, Stat, Token, Tone, What, strong};
 
 /// Any further inputs are in a fold, so that the prediction stays in view.
-const MOST_SHOWN: usize = 20;
+const MOST_SHOWN: usize = 10;
 
 fn setting(input: &Input) -> String {
     format!("{}{}", key::AT, input.name())
