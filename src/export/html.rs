@@ -1,7 +1,10 @@
 //! Cards as one page that needs nothing else.
 
 use super::{escaped, svg, table};
-use crate::view::{Block, Card, Control, Height, Tone, Width, runs};
+use crate::view::{Block, Card, Cell, Control, Grid, Height, Row, Tone, Width, runs};
+
+/// How many digits of a table fit across a printed page.
+const PAPER_WIDTH: usize = 86;
 
 fn prose(text: &str) -> String {
     runs(text).map(|(run, strong)| if strong { format!("<b>{}</b>", escaped(run)) } else { escaped(run) }).collect()
@@ -28,6 +31,31 @@ fn typed(control: &Control) -> Option<String> {
     (!value.is_empty()).then(|| format!("<p class=\"aside\">{}: {}</p>\n", escaped(&field.label), escaped(value)))
 }
 
+/// A table that is too wide for the paper, as several that each repeat its first column.
+fn bands(grid: &Grid) -> Vec<Grid> {
+    // Cells wrap at spaces, so a column needs room for its longest word and a gap.
+    let width = |at: usize| {
+        let cells = grid.rows.iter().map(|row| &row.cells).filter(|cells| cells.len() == grid.head.len());
+        let words = cells.chain([&grid.head]).filter_map(|cells| cells.get(at)).flat_map(|cell| cell.text.split(' '));
+        words.map(|word| word.chars().count() + 1).max().unwrap_or(0)
+    };
+    let (mut starts, mut used) = (vec![1], width(0));
+    for at in 1..grid.head.len() {
+        used += width(at);
+        if used > PAPER_WIDTH && at > 1 {
+            starts.push(at);
+            used = width(0) + width(at);
+        }
+    }
+    starts.push(grid.head.len());
+    let band = |&[start, end]: &[usize; 2]| {
+        let part = |cells: &[Cell]| cells.iter().take(1).chain(cells.iter().take(end).skip(start)).cloned().collect();
+        let rows = grid.rows.iter().map(|row| Row { cells: part(&row.cells), ..Row::default() }).collect();
+        Grid { head: part(&grid.head), rows, wordy: grid.wordy, ..Grid::default() }
+    };
+    starts.array_windows().map(band).collect()
+}
+
 fn block(block: &Block) -> String {
     match block {
         Block::Text(text) => format!("<p>{}</p>\n", prose(text)),
@@ -46,7 +74,7 @@ fn block(block: &Block) -> String {
                 .map(|stat| format!("<span>{} <b>{}</b></span> ", escaped(&stat.label), escaped(&stat.value)))
                 .collect::<String>()
         ),
-        Block::Grid(grid) => table::html(grid, |cell| cell.text.clone()),
+        Block::Grid(grid) => bands(grid).iter().map(|band| table::html(band, |cell| cell.text.clone())).collect(),
         Block::Plot(plot, height) => svg(plot, (460.0, if *height == Height::Short { 150.0 } else { 290.0 })),
         Block::Thumbnail(plot, _) => svg(plot, (200.0, 160.0)),
         Block::Controls(controls) => controls.iter().filter_map(typed).collect(),
@@ -67,11 +95,10 @@ fn card(card: &Card) -> Option<String> {
         .iter()
         .find(|block| !matches!(block, Block::Aside(_) | Block::Controls(_) | Block::Fold(_, _, None)))?;
     let heading = if card.title.is_empty() { String::new() } else { format!("<h3>{}</h3>\n", escaped(&card.title)) };
-    Some(format!(
-        "<section class=\"{}\">\n{heading}{}</section>\n",
-        if card.width == Width::Full { "full" } else { "half" },
-        all(&card.blocks)
-    ))
+    // Paper cannot scroll, so a table gets its whole width. Only pictures stand side by side.
+    let body = all(&card.blocks);
+    let is_half = card.width != Width::Full && body.contains("<svg") && !body.contains("<table");
+    Some(format!("<section class=\"{}\">\n{heading}{body}</section>\n", if is_half { "half" } else { "full" }))
 }
 
 /// Each section is its title, the author's note on it, and its cards.

@@ -2,7 +2,7 @@
 
 use super::{Axis, Plot, Point, Scale};
 use crate::data::RowId;
-use crate::numeric::display::{shortened, tidied};
+use crate::numeric::display::{abridged, tidied};
 use crate::numeric::finite;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +32,7 @@ impl Frame {
         let spacing = if matches!(y.scale, Scale::Labels(_)) { 1.2 } else { 2.6 };
         let mut y_ticks = y.ticks(((bottom - top) / (spacing * font)) as usize);
         if let Scale::Labels(_) = y.scale {
-            y_ticks.iter_mut().for_each(|(_, label)| *label = shortened(label, 14));
+            y_ticks.iter_mut().for_each(|(_, label)| *label = abridged(label, 14));
         }
         let (left, right) = (widest(&y_ticks, font) + 0.7 * font, size.0 - 0.6 * font);
         let room = |ticks: &[(f64, String)]| match ticks {
@@ -42,7 +42,7 @@ impl Frame {
         let mut x_ticks = x.ticks(((right - left) / (3.6 * font)) as usize);
         if let Scale::Labels(_) = x.scale {
             let letters = ((room(&x_ticks) / text_width("0", font)) as usize).max(3);
-            x_ticks.iter_mut().for_each(|(_, label)| *label = shortened(label, letters));
+            x_ticks.iter_mut().for_each(|(_, label)| *label = abridged(label, letters));
         } else {
             let fitting = (2..=x_ticks.len())
                 .rev()

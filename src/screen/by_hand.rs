@@ -1,7 +1,7 @@
 //! The By hand tab: the textbook's worksheet for one predictor, and the matrix form of any model.
 
 use super::Scene;
-use crate::numeric::display::{count, shortened, trimmed};
+use crate::numeric::display::{abridged, count, trimmed};
 use crate::numeric::{BLOCK, add_cross_products, dot};
 use crate::view::{Block, Card, Cell, Grid, Math, Of, Row, Token, What};
 use crate::working::{Derivation, Step, known};
@@ -105,10 +105,10 @@ fn matrices(scene: &Scene) -> Card {
     }
     products.fill_upper_triangle_with_lower_triangle();
     let entry = |i: usize, j: usize| cell(columns[j].at(&[model.rows()[i]])[0]);
-    let terms: Vec<String> = kept.iter().map(|&j| shortened(model.label(j), 14)).collect();
+    let terms: Vec<String> = kept.iter().map(|&j| abridged(model.label(j), 22)).collect();
     let (ids, response): (Vec<String>, _) = (
         (0..fit.n.min(MOST.0)).map(|i| format!("Row {}", model.row_id(i))).collect(),
-        [shortened(&model.design.response.name, 14)],
+        [abridged(&model.design.response.name, 14)],
     );
     let (square, tall, p) = ((&terms[..], &terms[..]), (&terms[..], &response[..]), kept.len());
     let covariance = |i: usize, j: usize| {

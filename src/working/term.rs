@@ -176,7 +176,7 @@ impl Term {
             Self::Known(symbol, ..) if !numbers => {
                 vec![symbol.split_once('_').map_or_else(
                     || Token::Name(symbol.clone()),
-                    |(base, below)| Token::Subscript(base.into(), display::shortened(below, 18)),
+                    |(base, below)| Token::Subscript(base.into(), display::abridged(below, 18)),
                 )]
             }
             Self::Known(_, value, _) | Self::Number(value) => vec![Token::Number(shown(*value))],

@@ -91,3 +91,19 @@ test('the report stands alone, with the notes and sections chosen', async ({ app
   await expect(report.getByRole('heading', { level: 2 })).toHaveText(['The data', 'The fit', 'In words', 'Checks']);
   await expect(report.getByText('Rates <b>move</b> together.')).toBeVisible();
 });
+
+test('every table of a printed report fits on the paper', async ({ app, page, context }) => {
+  await app.analyze('data=cps1985&model=log(wage)~education+experience+I(experience^2)+occupation&se=hc1&tab=report&sections=fit,words,hand,check,test,predict,explore');
+  const [download] = await Promise.all([page.waitForEvent('download'), app.button('Download the report').click()]);
+  const report = await context.newPage();
+  await report.setViewportSize({ width: 672, height: 1000 }); // A4, less its margins.
+  await report.emulateMedia({ media: 'print' });
+  await report.setContent(readFileSync(await download.path(), 'utf8'));
+  const tables = await report.locator('table').evaluateAll((all) => all.map((table) => (
+    { head: table.rows[0].textContent, fits: table.getBoundingClientRect().right <= table.closest('section').getBoundingClientRect().right + 1 }
+  )));
+  expect(tables.length).toBeGreaterThan(15);
+  expect(tables.filter(({ fits }) => !fits)).toEqual([]);
+  // The last column of a split table is still there, under a name of its own.
+  expect(tables.filter(({ head }) => /^Row.*Δ.*worker$/.test(head))).toHaveLength(1);
+});

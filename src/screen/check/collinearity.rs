@@ -1,7 +1,7 @@
 //! How far the predictors move together. A caution, not an assumption.
 
 use crate::diagnose::{self, Inflation};
-use crate::numeric::display::{optional, shortened};
+use crate::numeric::display::{abridged, optional};
 use crate::screen::Scene;
 use crate::view::{Block, Cell, Grid, Of, Row, Stat, What, strong};
 
@@ -64,7 +64,7 @@ pub fn blocks(scene: &Scene) -> Vec<Block> {
         )
     };
     let head = std::iter::once("r".into())
-        .chain(shown.iter().map(|&j| Cell::hinted(shortened(model.label(j), 12), model.label(j))));
+        .chain(shown.iter().map(|&j| Cell::hinted(abridged(model.label(j), 12), model.label(j))));
     let title = if shown.len() < slopes.len() {
         format!("Correlations of the first {MOST_CORRELATED} predictors")
     } else {

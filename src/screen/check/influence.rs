@@ -192,7 +192,7 @@ pub fn row_table(scene: &Scene) -> Card {
     head.extend(
         coefficients
             .iter()
-            .map(|&j| heading(&model.symbol(j), &format!("Δ {}", display::shortened(model.label(j), 14)), beta)),
+            .map(|&j| heading(&model.symbol(j), &format!("Δ {}", display::abridged(model.label(j), 14)), beta)),
     );
 
     // On paper the first rows are enough, since they are the ones that stand out.

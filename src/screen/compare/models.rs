@@ -184,7 +184,7 @@ pub async fn part(scene: &Scene<'_>) -> Part {
     let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
     let mut rows = vec![Row::new(
         "Response",
-        entrants.iter().map(|own| display::shortened(&own.model.design.response.name, 16).into()),
+        entrants.iter().map(|own| display::abridged(&own.model.design.response.name, 16).into()),
     )];
     for (name, label) in terms(&lineup) {
         let cells = |what: What| {

@@ -6,7 +6,7 @@ use crate::diagnose::correlation_test;
 use crate::document::{Change, Tab, key};
 use crate::formula::Formula;
 use crate::model::Estimate;
-use crate::numeric::display::{self, counted, shortened};
+use crate::numeric::display::{self, abridged, counted};
 use crate::numeric::pace::pause;
 use crate::numeric::{dot, sample};
 use crate::plot::{Axis, Mark, Plot, Points, Scale};
@@ -67,7 +67,7 @@ async fn correlation_card(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
         }
     };
     let head = std::iter::once("r".into()).chain(
-        columns.iter().map(|column| Cell::hinted(shortened(&column.name, (110 / columns.len()).max(9)), &column.name)),
+        columns.iter().map(|column| Cell::hinted(abridged(&column.name, (110 / columns.len()).max(9)), &column.name)),
     );
     let rows = (0..columns.len()).map(|i| Row::new(&columns[i].name, (0..columns.len()).map(|j| cell(i, j))));
     let pair = |(i, j): (usize, usize)| {
@@ -126,7 +126,7 @@ async fn scatter_matrix(sample: &Sample<'_>, numeric: &[&Column]) -> Card {
     let (columns, mut cells) = (&numeric[..numeric.len().min(MOST_PLOTTED)], Vec::new());
     for (y, x) in columns.iter().flat_map(|y| columns.iter().map(move |x| (y, x))) {
         pause("Plotting", cells.len(), columns.len().pow(2)).await;
-        cells.push(if x.name == y.name { Block::Text(shortened(&x.name, 30)) } else { thumbnail(sample, y, x) });
+        cells.push(if x.name == y.name { Block::Text(abridged(&x.name, 30)) } else { thumbnail(sample, y, x) });
     }
     let more = if numeric.len() > columns.len() {
         format!(" These are {MOST_PLOTTED} of the variables: the one chosen above, then the model’s, then the rest.")

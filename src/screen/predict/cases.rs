@@ -104,10 +104,8 @@ fn table(scene: &Scene, cases: &[(Cell, Case)], extent: &Extent, unlog: Option<&
         }
         Row::new(heading.clone(), cells)
     };
-    let mut head: Vec<String> = std::iter::once("Case")
-        .chain(inputs.iter().map(Input::name))
-        .map(|name| display::shortened(name, 18))
-        .collect();
+    let mut head: Vec<String> =
+        std::iter::once("Case").chain(inputs.iter().map(Input::name)).map(|name| display::abridged(name, 18)).collect();
     head.extend(["Prediction".into(), format!("Mean, {}", scene.level()), format!("One case, {}", scene.level())]);
     head.extend(
         unlog

@@ -80,7 +80,7 @@ async fn outcome(scene: &Scene<'_>, groups: Groups) -> Vec<Block> {
     );
     rows.push(Row::new("n", fits().map(|fit| Cell::count(fit.n))).why(in_each(What::Rows.into())));
     let head =
-        ["Term".into(), "Together".into()].into_iter().chain(labels.iter().map(|label| display::shortened(label, 18)));
+        ["Term".into(), "Together".into()].into_iter().chain(labels.iter().map(|label| display::abridged(label, 18)));
     let (alpha, mut blocks) =
         (scene.settings().alpha().unwrap_or(0.05), vec![Grid::new("The fit in each group", head, rows).into()]);
     blocks.extend(test.distribution.into_iter().flat_map(|distribution| {
