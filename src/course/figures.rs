@@ -107,7 +107,7 @@ impl Fitted<'_> {
             ("test_p", "p"),
         ];
         let key = renamed.into_iter().find(|own| own.0 == function).map_or(function, |own| own.1);
-        let anova = Some(model.fit.anova()).filter(|_| model.is_least_squares());
+        let anova = model.is_least_squares().then(|| model.fit.anova());
         Ok(match function {
             "b" | "se" | "t" | "p" | "low" | "high" | "vif" | "beta" => {
                 item(export::report::terms(inference), "name", text_of(arguments.first())?.into())?[key].as_f64()

@@ -3,15 +3,14 @@
 use super::{Fault, LESSONS, glossary};
 use crate::document::{Document, Link, Route};
 use crate::view::escaped;
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use math_core::{LatexToMathML, MathDisplay};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 fn mathematics(latex: &str, display: MathDisplay) -> Result<String, String> {
-    let converter = LatexToMathML::new(MathCoreConfig::default()).map_err(|_| String::new())?;
-    let markup = converter
-        .convert_with_local_counter(latex, display)
+    let markup = LatexToMathML::default()
+        .convert_with_local_state(latex, display)
         .map_err(|error| format!("In the mathematics “{latex}”: {}", error.error_message()))?;
-    Ok(for_text_fonts(&markup))
+    Ok(for_text_fonts(&markup.mathml))
 }
 
 /// A browser needs a font made for mathematics to draw roots, accents and bold letters as MathML gives them.

@@ -134,8 +134,11 @@ pub async fn read(id: &str, settings: &Settings) -> Option<(String, Vec<Card>)> 
                 let mut blocks = vec![Block::Markup(html(prompt))];
                 for (at, answer) in answers.iter().enumerate() {
                     let (text, feedback) = (html(&answer.text), html(&answer.feedback));
-                    let tone = Some(if answer.is_right { Tone::Calm } else { Tone::Caution })
-                        .filter(|_| own == Some(at) || (is_closed && answer.is_right));
+                    let tone = (own == Some(at) || (is_closed && answer.is_right)).then_some(if answer.is_right {
+                        Tone::Calm
+                    } else {
+                        Tone::Caution
+                    });
                     blocks.push(Block::Answer(
                         Action::new(
                             text.replace("<p>", "").replace("</p>", ""),

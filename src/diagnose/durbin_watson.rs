@@ -65,7 +65,7 @@ impl DurbinWatson {
 }
 
 fn differences(series: &[f64]) -> Vec<f64> {
-    series.windows(2).map(|pair| pair[1] - pair[0]).collect()
+    series.array_windows().map(|[before, after]| after - before).collect()
 }
 
 /// A × series.

@@ -41,7 +41,7 @@ pub fn settle(document: &mut Document, table: &Table) {
 
 /// Row numbers and codes describe the file, not its subject.
 fn is_index(column: &Column) -> bool {
-    let counts_up = column.values.len() > 2 && column.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+    let counts_up = column.values.len() > 2 && column.values.array_windows().all(|&[a, b]| b == a + 1.0);
     counts_up || ["id", "row", "rownames", "index", "obs", "code", "#"].contains(&column.name.to_lowercase().as_str())
 }
 

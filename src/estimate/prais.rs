@@ -23,7 +23,7 @@ pub async fn fit(model: Model, periods: Option<&[u32]>, effort: Effort) -> Resul
     model.has_residuals()?;
     let period = |i: usize| periods[model.rows()[i] as usize];
     let order = sample::order((0..model.fit.n).map(|i| period(i).into()));
-    let steps: Vec<_> = order.windows(2).map(|pair| (pair[0], pair[1], period(pair[1]) - period(pair[0]))).collect();
+    let steps: Vec<_> = order.array_windows().map(|&[a, b]| (a, b, period(b) - period(a))).collect();
     let pairs: Vec<_> = steps.iter().filter(|step| step.2 == 1).map(|step| (step.0, step.1)).collect();
     if pairs.len() < 3 {
         return refuse("Prais-Winsten needs at least three rows that directly follow another in time.");

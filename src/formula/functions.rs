@@ -245,10 +245,13 @@ impl Evaluator<'_> {
         let name = |edge: f64, digits| {
             if edge.is_finite() { display::trimmed(edge, digits) } else { edge.to_string().replace("inf", "∞") }
         };
-        let distinct = |&digits: &usize| edges.windows(2).all(|bin| name(bin[0], digits) != name(bin[1], digits));
+        let distinct =
+            |&digits: &usize| edges.array_windows().all(|&[low, high]| name(low, digits) != name(high, digits));
         let digits = (3..17).find(distinct).unwrap_or(17);
-        let levels =
-            edges.windows(2).map(|bin| format!("({}, {}]", name(bin[0], digits), name(bin[1], digits))).collect();
+        let levels = edges
+            .array_windows()
+            .map(|&[low, high]| format!("({}, {}]", name(low, digits), name(high, digits)))
+            .collect();
         let bin = |x: f64| match edges.partition_point(|&edge| edge < x) {
             above if above == 0 || above == edges.len() => f64::NAN,
             above => (above - 1) as f64,

@@ -264,7 +264,7 @@ impl Survey {
         let (text, [by_day, by_month]) = (&self.texts[example].0, [true, false].map(under));
         // With no proof either way: first days of months, then the more even spacing, then the custom of the separator.
         let monthly = |days: &[f64]| days.iter().all(|&days| date::civil(days).2 == 1);
-        let widest_gap = |days: &[f64]| days.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
+        let widest_gap = |days: &[f64]| days.array_windows().map(|[a, b]| (b - a).abs()).fold(0.0, f64::max);
         let guess = match () {
             () if by_day.len() != by_month.len() => by_day.len() > by_month.len(),
             () if by_day.len() > 2 && (monthly(&by_day) || monthly(&by_month)) => monthly(&by_day),

@@ -93,7 +93,7 @@ impl<'a> Start<'a> {
         let is_sequence = |row| {
             let numbers: Vec<i64> = values(row).iter().map_while(|(_, cell)| cell.parse().ok()).collect();
             let steady = numbers.len() > 2
-                && numbers.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == numbers[1].wrapping_sub(numbers[0]));
+                && numbers.array_windows().all(|&[a, b]| b.wrapping_sub(a) == numbers[1].wrapping_sub(numbers[0]));
             steady && numbers[0] < numbers[1] && numbers.len() == values(row).len()
         };
         let own = values(row);
@@ -126,8 +126,8 @@ impl<'a> Start<'a> {
                 .any(|other| value(cell).is_some_and(|own| other.fract() == 0.0 && (0.6..1.6).contains(&(other / own))))
         };
         let is_close =
-            |pair: &[(usize, &str)]| value(pair[0].1).zip(value(pair[1].1)).is_some_and(|(a, b)| (a - b).abs() <= 10.0);
-        (cells.len() > 1 && cells.windows(2).all(is_close)) || !cells.iter().all(is_usual)
+            |[(_, a), (_, b)]: &[(usize, &str); 2]| value(a).zip(value(b)).is_some_and(|(a, b)| (a - b).abs() <= 10.0);
+        (cells.len() > 1 && cells.array_windows().all(is_close)) || !cells.iter().all(is_usual)
     }
 
     /// Words and true values among the valued columns.

@@ -125,7 +125,7 @@ pub fn read(text: &str) -> Option<Number> {
             (rest, unit) = UNITS.iter().find_map(|&mark| Some((around(mark)?, mark))).filter(|_| unit.is_empty())?;
         }
     }
-    let [point, comma] = [b'.', b','].map(|mark| digits(rest, mark).map(|value| sign.unwrap_or(1.0) * value));
+    let [point, comma] = b".,".map(|mark| digits(rest, mark).map(|value| sign.unwrap_or(1.0) * value));
     point.or(comma).map(|_| Number { point, comma, unit })
 }
 

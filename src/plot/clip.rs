@@ -20,8 +20,8 @@ fn is_finite(point: Point) -> bool {
 /// The runs of a line that lie inside.
 pub fn line(points: &[Point], corners: [Point; 2]) -> Vec<Vec<Point>> {
     let mut runs: Vec<Vec<Point>> = Vec::new();
-    for pair in points.windows(2).filter(|pair| is_finite(pair[0]) && is_finite(pair[1])) {
-        let inside = sides(corners).iter().try_fold((pair[0], pair[1]), |(from, to), depth| {
+    for &[start, end] in points.array_windows().filter(|&&[start, end]| is_finite(start) && is_finite(end)) {
+        let inside = sides(corners).iter().try_fold((start, end), |(from, to), depth| {
             match (depth(from) >= 0.0, depth(to) >= 0.0) {
                 (true, true) => Some((from, to)),
                 (true, false) => Some((from, crossing(from, to, depth))),

@@ -139,8 +139,7 @@ impl<'a> Subject<'a> {
         let times = self.table.column(time).map_or_else(by_row, |column| self.times(column, &rows))?;
         let (order, id) = (sample::order(times.iter().copied()), |at: usize| self.table.ids[rows[at] as usize]);
         // Rows that share a time and stand together, as a year's quarters do, keep their order.
-        if let Some(&[a, b]) = order.windows(2).find(|pair| times[pair[0]] == times[pair[1]] && pair[1] != pair[0] + 1)
-        {
+        if let Some(&[a, b]) = order.array_windows().find(|&&[a, b]| times[a] == times[b] && b != a + 1) {
             let (a, b) = (id(a), id(b));
             return Err(
                 format!("Rows {a} and {b} have the same {time}, and a series has one row for each time.").into()

@@ -31,7 +31,7 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn tell(news: &News) {
-    let bytes = Uint8Array::from(&postcard::to_stdvec(news).expect("news can be encoded")[..]);
+    let bytes = Uint8Array::from(&postcard::to_vec(news).expect("news can be encoded")[..]);
     scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).expect("bytes can be posted");
 }
 

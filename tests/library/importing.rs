@@ -156,7 +156,7 @@ fn a_large_file_reads_as_a_small_one_does() {
     for ending in ["\n", "\r\n", "\r"] {
         let import =
             read(format!("g,x,y{ending}{}{ending}Total,1,2", (0..rows).map(line).collect::<Vec<_>>().join(ending)));
-        let expected = (0..rows).filter(|&i| i != 90_000).map(|i| Some(i as f64 + 0.5).filter(|_| i != 70_000));
+        let expected = (0..rows).filter(|&i| i != 90_000).map(|i| (i != 70_000).then_some(i as f64 + 0.5));
         assert!(import.table.columns[1].values.iter().map(|&x| Some(x).filter(|x| !x.is_nan())).eq(expected));
         assert_eq!(
             (import.table.columns[0].levels().unwrap().len(), import.table.columns[2].values.summary().count),

@@ -11,7 +11,7 @@ fn tables(copies: usize) -> [String; 2] {
     let mut random = ChaCha8Rng::seed_from_u64(7);
     let row = |i: usize| {
         let [x, z, e, hair] = [(); 4].map(|()| random.random_range(0.0..1.0));
-        let (y, event) = (3.0 * (1.0 + x) * (1.0 + x) + z + e, i / 12 % 3 == 0 || x + e > 1.3);
+        let (y, event) = (3.0 * (1.0 + x) * (1.0 + x) + z + e, (i / 12).is_multiple_of(3) || x + e > 1.3);
         let (near, year, w) = (x + 1e-5 * hair, 2000 + i % 23, 1 + i % 5);
         format!("{y},{},{},{z},{near},{year},{w},g{},{},{copies}\n", u8::from(event), 1.0 + x, i % 12, i % 31)
     };

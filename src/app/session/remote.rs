@@ -40,7 +40,7 @@ thread_local! {
 }
 
 fn message(order: &Order, files: &Array) -> Array {
-    Array::of2(&Uint8Array::from(&postcard::to_stdvec(order).expect("an order can be encoded")[..]), files)
+    Array::of2(&Uint8Array::from(&postcard::to_vec(order).expect("an order can be encoded")[..]), files)
 }
 
 impl Remote {
