@@ -1,40 +1,11 @@
 //! Markdown to HTML. Raw HTML stays text, nothing is fetched, and every link within the app must lead somewhere.
 
+use super::mathematics::mathematics;
 use super::{Fault, LESSONS, glossary};
 use crate::document::{Document, Link, Route};
 use crate::view::escaped;
-use math_core::{LatexToMathML, MathDisplay};
+use math_core::MathDisplay;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
-
-fn mathematics(latex: &str, display: MathDisplay) -> Result<String, String> {
-    let markup = LatexToMathML::default()
-        .convert_with_local_state(latex, display)
-        .map_err(|error| format!("In the mathematics “{latex}”: {}", error.error_message()))?;
-    Ok(for_text_fonts(&markup.mathml))
-}
-
-/// A browser needs a font made for mathematics to draw roots, accents and bold letters as MathML gives them.
-fn for_text_fonts(markup: &str) -> String {
-    let mut markup = markup
-        .replace("<msqrt>", "<mrow><mn class=\"radical\">√</mn><mrow class=\"root\">")
-        .replace("</msqrt>", "</mrow></mrow>");
-    for bold in markup
-        .clone()
-        .chars()
-        .filter(|letter| ('\u{1d400}'..='\u{1d433}').contains(letter) || ('\u{1d6a8}'..='\u{1d6e1}').contains(letter))
-    {
-        let plain = icu_normalizer::ComposingNormalizerBorrowed::new_nfkc().normalize(&bold.to_string()).into_owned();
-        markup = markup.replace(&format!(">{bold}<"), &format!(" class=\"bold\">{plain}<"));
-    }
-    let accented = |part: &str| {
-        let (letter, rest) = part.split_once("</mi><mo").filter(|(letter, _)| letter.matches('<').count() == 1)?;
-        let (accent, rest) = rest.split_once('>')?.1.split_once("</mo></mover>")?;
-        Some(format!("{letter}{}</mi>{rest}", accent.replace(['¯', '‾'], "\u{304}")))
-    };
-    let mut parts = markup.split("<mover accent=\"true\">");
-    let start = parts.next().unwrap_or_default().to_string();
-    parts.fold(start, |done, part| done + &accented(part).unwrap_or_else(|| format!("<mover accent=\"true\">{part}")))
-}
 
 fn leads_somewhere(address: &str) -> Result<(), String> {
     let link = Link::parse(address);

@@ -5,6 +5,7 @@ mod figures;
 pub mod glossary;
 mod lesson;
 mod markdown;
+mod mathematics;
 pub mod practice;
 mod reading;
 

@@ -37,9 +37,11 @@ test('the main job needs only the keyboard, at 200% zoom, and its result is anno
   };
   await page.setViewportSize({ width: 640, height: 360 });
   await app.visit('#/');
+  // Playwright needs a moment to start catching the dialog, which the presses of Tab give it.
+  const chooser = page.waitForEvent('filechooser');
   await reach(app.field('Open data file'));
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Space')]);
-  await chooser.setFiles({ name: 'data.csv', mimeType: 'text/csv', buffer: Buffer.from(line(20)) });
+  await page.keyboard.press('Space');
+  await (await chooser).setFiles({ name: 'data.csv', mimeType: 'text/csv', buffer: Buffer.from(line(20)) });
   await reach(app.formula);
   await page.keyboard.press('ControlOrMeta+a');
   await page.keyboard.type('x ~ y');
