@@ -105,7 +105,8 @@ diagnostics <- function(plain, q, x, intercept) {
   pairs <- which(upper.tri(diag(ncol(x)), TRUE), TRUE); k <- ncol(q) - intercept
   # Powers of fitted values far from 0 are collinear, so lm is given other columns with the same span.
   u <- drop(scale(fitted(plain))); f <- if (sum(qr.resid(plain$qr, rep(1, n))^2) < 1e-18 * n) u else fitted(plain)
-  varies <- k > 0 && sd(fitted(plain)) > 1e-12 * max(abs(fitted(plain)))
+  # With a mean for each distinct row the powers add nothing, but lm may keep their rounding error.
+  varies <- k > 0 && nrow(unique(x)) > ncol(q) && sd(fitted(plain)) > 1e-12 * max(abs(fitted(plain)))
   gain <- if (varies) anova(lm(e ~ 0 + q), lm(e ~ 0 + q + I(f * u) + I(f * u^2), tol = RANK))[2, ]
   # dwtest's exact p fails past about 100 rows, so Imhof's integral stands in. Past 600 rows both use a normal curve.
   watson <- dwtest(plain, exact = FALSE)
