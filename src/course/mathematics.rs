@@ -62,11 +62,18 @@ mod tests {
             (r"\overline{x}", "<mi>x\u{304}</mi>"),
             (r"\tilde u", "<mi>u\u{303}</mi>"),
             (r"\ddot y", "<mi>y\u{308}</mi>"),
-            (r"\log x", "<mi mathvariant=\"normal\">log</mi>"),
+            (r"\log x", ">log</mo>"),
+            (r"\mathrm{Var}", "<mi mathvariant=\"normal\">Var</mi>"),
             (r"\mathbf{X}", "<mi class=\"bold\">X</mi>"),
         ] {
             let made = mathematics(latex, MathDisplay::Inline).unwrap();
             assert!(made.contains(markup), "{latex}: {made}");
         }
+    }
+
+    #[test]
+    fn unclosed_brackets_do_not_hang() {
+        let made = mathematics(&format!("{}x", "(".repeat(80)), MathDisplay::Block).unwrap();
+        assert_eq!(made.matches('(').count(), 80);
     }
 }
