@@ -45,11 +45,28 @@ pub(super) fn cell(values: &[f64], row: usize) -> f64 {
 
 /// Combines two columns row by row; the result is missing where either is.
 pub(super) fn zip(a: &[f64], b: &[f64], combine: impl Fn(f64, f64) -> f64) -> Values {
-    let both = |a: f64, b: f64| if a.is_nan() || b.is_nan() { f64::NAN } else { combine(a, b) };
-    match *b {
-        [b] => a.iter().map(|&a| both(a, b)).collect(),
-        _ => b.iter().enumerate().map(|(row, &b)| both(cell(a, row), b)).collect(),
+    let both = |a: f64, b: f64| if a.is_nan() | b.is_nan() { f64::NAN } else { combine(a, b) };
+    match (a, b) {
+        (_, &[b]) => a.iter().map(|&a| both(a, b)).collect(),
+        (&[a], _) => b.iter().map(|&b| both(a, b)).collect(),
+        _ => a.iter().zip(b).map(|(&a, &b)| both(a, b)).collect(),
     }
+}
+
+/// All that stands to the left of an operator, the operator, and its right side.
+type Step<'a> = (&'a Expr, &'static str, &'a Expr);
+
+/// a + b + c + … leans left and may be thousands deep, so it is worked through as a first operand and a list of steps.
+pub(super) fn unchained<'a>(mut expr: &'a Expr, operators: &[&str]) -> (&'a Expr, Vec<Step<'a>>) {
+    let mut steps: Vec<Step> = Vec::new();
+    while let Node::Infix(left, operator, right) = &expr.node
+        && operators.contains(operator)
+    {
+        steps.push((left, operator, right));
+        expr = left;
+    }
+    steps.reverse();
+    (expr, steps)
 }
 
 impl<'a> Evaluator<'a> {
@@ -61,13 +78,21 @@ impl<'a> Evaluator<'a> {
         Self { table, memory: memory.clone(), new_cases: true }
     }
 
-    /// A cell for every row, named after the expression.
-    pub fn column(&mut self, expr: &Expr) -> Evaluated {
-        let value = self.value(expr)?;
-        let column = match value.values.len() {
+    /// The same on a changed table. Only what was learnt before new cases came still holds there.
+    pub(super) fn on<'b>(&self, table: &'b Table) -> Evaluator<'b> {
+        if self.new_cases { Evaluator::for_new_cases(table, &self.memory) } else { Evaluator::new(table) }
+    }
+
+    pub(super) fn in_every_row(&self, value: Column) -> Column {
+        match value.values.len() {
             rows if rows == self.table.rows() => value,
             _ => value.with(vec![value.values[0]; self.table.rows()]),
-        };
+        }
+    }
+
+    /// A cell for every row, named after the expression.
+    pub fn column(&mut self, expr: &Expr) -> Evaluated {
+        let column = self.value(expr).map(|value| self.in_every_row(value))?;
         Ok(if expr.bare().as_name().is_some() {
             column
         } else {
@@ -146,17 +171,10 @@ impl<'a> Evaluator<'a> {
         as_condition(&self.value(expr)?, expr)
     }
 
-    /// a + b + c + … leans left and may be thousands deep, so it is worked through in a loop.
-    fn chain(&mut self, mut expr: &Expr) -> Evaluated {
-        let mut steps = Vec::new();
-        while let Node::Infix(left, operator, right) = &expr.node
-            && CHAINED.contains(operator)
-        {
-            steps.push((left, *operator, right));
-            expr = left;
-        }
-        let first = self.value(expr)?;
-        steps.into_iter().rev().try_fold(first, |so_far, (left, operator, right)| match operator {
+    fn chain(&mut self, expr: &Expr) -> Evaluated {
+        let (first, steps) = unchained(expr, &CHAINED);
+        let first = self.value(first)?;
+        steps.into_iter().try_fold(first, |so_far, (left, operator, right)| match operator {
             "&" | "|" => Ok(logic(&as_condition(&so_far, left)?, operator, &self.condition(right)?)),
             _ => Ok(arithmetic(&as_numbers(so_far, left)?, operator, &self.numeric(right)?)),
         })
@@ -178,7 +196,16 @@ impl<'a> Evaluator<'a> {
                 "Join two comparisons with &, as in x > 1 & x < 5.",
             ));
         }
-        Ok(zip(&a.values, &b.values, |a, b| f64::from((less & (a < b)) | (same & (a == b)) | (more & (a > b)))))
+        let [less, same, more] = [less, same, more].map(f64::from);
+        Ok(zip(&a.values, &b.values, move |a, b| {
+            if a < b {
+                less
+            } else if a > b {
+                more
+            } else {
+                same
+            }
+        }))
     }
 
     /// The right side of a comparison, where an unknown name may be a label that lacks its quotation marks.
@@ -231,7 +258,7 @@ fn compare_labels(left: (&Expr, &Column), operator: &str, right: (&Expr, &Column
     Ok(zip(&a.values, &b.values, |a, b| f64::from((a_levels[a as usize] == b_levels[b as usize]) == equal)))
 }
 
-fn as_numbers(column: Column, expr: &Expr) -> Evaluated {
+pub(super) fn as_numbers(column: Column, expr: &Expr) -> Evaluated {
     if let Kind::Category(_) = column.kind {
         return Err(Mistake::at(&expr.span, format!("A number is needed here, but {expr} holds labels.")));
     }
@@ -243,7 +270,7 @@ fn as_condition(column: &Column, expr: &Expr) -> Result<Values, Mistake> {
         let example = Expr::from(Node::Text(levels.first().cloned().unwrap_or_default()));
         return Err(Mistake::at(&expr.span, format!("A condition is needed here, such as {expr} == {example}.")));
     }
-    Ok(zip(&column.values, &[0.0], |x, zero| f64::from(x != zero)))
+    Ok(zip(&column.values, &[0.0], |x, zero| if x == zero { 0.0 } else { 1.0 }))
 }
 
 /// FALSE & NA is FALSE, and TRUE | NA is TRUE.
@@ -253,7 +280,7 @@ fn logic(a: &Values, operator: &str, b: &Values) -> Column {
     Column::new("", Kind::Logical, Values::from_iter(zip(a, b, |_, _| 1.0 - decisive).iter().enumerate().map(decide)))
 }
 
-fn arithmetic(left: &Column, operator: &str, right: &Column) -> Column {
+pub(super) fn arithmetic(left: &Column, operator: &str, right: &Column) -> Column {
     let (a, b) = (&left.values, &right.values);
     let values = match operator {
         "+" => zip(a, b, |a, b| a + b),

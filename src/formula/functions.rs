@@ -54,7 +54,7 @@ pub fn arguments(call: &Expr) -> Arguments<'_> {
     }
 }
 
-fn elementwise(function: &str) -> Option<fn(f64) -> f64> {
+pub(super) fn elementwise(function: &str) -> Option<fn(f64) -> f64> {
     Some(match function {
         "log" | "ln" => f64::ln,
         "log10" => f64::log10,

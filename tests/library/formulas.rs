@@ -1,7 +1,8 @@
 //! The expression language: its messages, its limits, and the changes made by click.
 
 use crate::support::{assert_close, estimates, example_table, fit, read, try_fit};
-use leastwise::formula::{Form, Formula, evaluate};
+use leastwise::data::Column;
+use leastwise::formula::{Evaluator, Form, Formula, Parameter, evaluate, parse};
 
 #[test]
 fn mistakes_point_at_the_spot() {
@@ -101,4 +102,44 @@ fn clicks_write_formulas() {
 fn a_lag_shifts_rows_before_any_are_dropped() {
     let model = fit(&read("y\n1\n3\n7\nNA\n5\n11\n23\n").table, "y ~ lag(y)");
     assert_eq!((model.fit.n, estimates(&model)), (4, vec![1.0, 2.0]));
+}
+
+#[test]
+fn derivatives_match_their_closed_forms() {
+    const A: f64 = 1.5;
+    const B: f64 = 0.7;
+    let mut table = read("x,y\n0,1\n0.5,2\n2,4\n9,3\n").table;
+    table.columns.extend([Column::number("a", vec![A]), Column::number("b", vec![B])]);
+    let parameters = ["a", "b"].map(|name| Parameter { name: name.into(), floor: 1e-4 });
+    // The value, and the derivatives by a and by b.
+    type Known = fn(f64) -> [f64; 3];
+    let exact: [(&str, Known); 12] = [
+        ("a", |_| [A, 1.0, 0.0]),
+        ("-a + I(x - b) * a", |x| [(x - B - 1.0) * A, x - B - 1.0, -A]),
+        ("a * x / (b + x)", |x| [A * x / (B + x), x / (B + x), -A * x / (B + x).powi(2)]),
+        ("a * x^b", |x| [A * x.powf(B), x.powf(B), if x == 0.0 { 0.0 } else { A * x.powf(B) * x.ln() }]),
+        ("(x - a)^3 + x^(b - b)", |x| [(x - A).powi(3) + 1.0, -3.0 * (x - A).powi(2), 0.0]),
+        ("(a + x)^b", |x| [(A + x).powf(B), B * (A + x).powf(B - 1.0), (A + x).powf(B) * (A + x).ln()]),
+        ("log(a + x) + log1p(b * x)", |x| [(A + x).ln() + (B * x).ln_1p(), 1.0 / (A + x), x / (1.0 + B * x)]),
+        ("log10(a) - log2(b)", |_| [A.log10() - B.log2(), 1f64.exp().log10() / A, -1f64.exp().log2() / B]),
+        ("sqrt(a * x) + exp(-b * x)", |x| [(A * x).sqrt() + (-B * x).exp(), 0.5 * (x / A).sqrt(), -x * (-B * x).exp()]),
+        ("sin(a * x) + cos(x + b)", |x| [(A * x).sin() + (x + B).cos(), x * (A * x).cos(), -(x + B).sin()]),
+        ("a + 1 / (1 + exp(2000 * b))", |_| [A, 1.0, 0.0]),
+        ("a * (x > 1) + b * mean(x)", |x| [A * f64::from(x > 1.0) + B * 2.875, f64::from(x > 1.0), 2.875]),
+    ];
+    let by_difference: [(&str, Known); 3] = [
+        ("a * pmax(x - b, 0)", |x| [A * (x - B).max(0.0), (x - B).max(0.0), -A * f64::from(x > B)]),
+        ("ifelse(x > 1, a * log(x), b^2)", |x| if x > 1.0 { [A * x.ln(), x.ln(), 0.0] } else { [B * B, 0.0, 2.0 * B] }),
+        ("x + sd(a * x + b) / sd(x)", |x| [x + A, 1.0, 0.0]),
+    ];
+    for (cases, tolerance) in [(&exact[..], 1e-14), (&by_difference, 1e-8)] {
+        for (text, known) in cases {
+            let (values, slopes) = Evaluator::new(&table).curve(&parse(text).unwrap(), &parameters).unwrap();
+            for (row, &x) in table.columns[0].values.iter().enumerate() {
+                let found = [values[row], slopes[0][row], slopes[1][row]];
+                let agrees = |(found, known): (&f64, f64)| (found - known).abs() <= tolerance * known.abs().max(1.0);
+                assert!(found.iter().zip(known(x)).all(agrees), "{text} at {x}: {found:?}, not {:?}", known(x));
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Levenberg and Marquardt's damped Gauss-Newton steps.
 
-use super::expression::Expression;
+use super::expression::{Expression, Traced};
 use crate::data::Table;
 use crate::formula::Mistake;
 use crate::numeric::{dot, norm, pace::pause};
@@ -20,18 +20,18 @@ pub struct Descent<'a> {
     pub y: Vec<f64>,
 }
 
-/// Parameters, with the curve's value in every row of the table and the weighted residuals of the rows used.
+/// Parameters, with their curve and the weighted residuals of the rows used.
 pub struct Place {
     pub parameters: Vec<f64>,
-    pub values: Vec<f64>,
+    pub curve: Traced,
     pub residuals: Vec<f64>,
     pub squares: f64,
 }
 
 pub struct Arrival {
     pub place: Place,
-    /// By each parameter, in every row of the table.
-    pub derivatives: Vec<Vec<f64>>,
+    /// The weighted derivatives in the rows used.
+    pub slopes: Vec<Vec<f64>>,
     /// The sum of squares and the parameters, at the start and after each step.
     pub path: Vec<(f64, Vec<f64>)>,
 }
@@ -43,10 +43,11 @@ impl Descent<'_> {
     }
 
     pub fn place(&self, parameters: Vec<f64>) -> Result<Place, Mistake> {
-        let values = self.curve.evaluate(self.table, &parameters)?.0;
+        let curve = self.curve.trace(self.table, &parameters)?;
+        let values: &[f64] = &curve.values;
         let miss = |((&row, root), y): ((&u32, &f64), &f64)| root * y - root * values[row as usize];
         let residuals: Vec<f64> = self.rows.iter().zip(&self.roots).zip(&self.y).map(miss).collect();
-        Ok(Place { squares: dot(&residuals, &residuals), parameters, values, residuals })
+        Ok(Place { squares: dot(&residuals, &residuals), parameters, curve, residuals })
     }
 
     /// Where a search of evenly spaced rows ends.
@@ -71,8 +72,7 @@ impl Descent<'_> {
         loop {
             path.push((place.squares, place.parameters.clone()));
             pause("Searching", path.len(), 30).await;
-            let derivatives = self.curve.derivatives(self.table, &place.parameters, &place.values)?;
-            let slopes: Vec<Vec<f64>> = derivatives.iter().map(|column| self.weigh(column)).collect();
+            let slopes: Vec<Vec<f64>> = place.curve.derivatives.iter().map(|column| self.weigh(column)).collect();
             let lengths: Vec<f64> = slopes.iter().map(|column| norm(column).max(1e-150)).collect();
             let gram = DMatrix::from_fn(p, p, |j, k| dot(&slopes[j], &slopes[k]) / lengths[j] / lengths[k]);
             let (pull, mut better) = (DVector::from_fn(p, |j, _| dot(&slopes[j], &place.residuals) / lengths[j]), None);
@@ -88,7 +88,7 @@ impl Descent<'_> {
                 }
                 damping = if better.is_some() { (damping / 5.0).max(1e-15) } else { damping * 2.0 };
             }
-            let Some(better) = better else { return Ok(Arrival { place, derivatives, path }) };
+            let Some(better) = better else { return Ok(Arrival { place, slopes, path }) };
             place = better;
         }
     }

@@ -5,12 +5,12 @@ mod expression;
 
 use super::refuse;
 use crate::data::{Table, Values};
-use crate::formula::{DesignColumn, Expr, Formula, Matrix, Mistake, Node, Product, parse};
+use crate::formula::{DesignColumn, Expr, Formula, Matrix, Mistake, Node, Parameter, Product, parse};
 use crate::model::{Effort, Model, Working};
 use crate::numeric::display::{self, listed};
 use crate::numeric::norm;
 use descent::{Arrival, Descent, Place};
-use expression::Expression;
+use expression::{Expression, Traced};
 
 const MOST_PARAMETERS: usize = 30;
 
@@ -85,15 +85,16 @@ pub fn inputs(text: &str, table: &Table, start: &str) -> Result<Formula, Mistake
     Ok(right.inputs().into_iter().filter(is_data).fold(linear, |formula, input| formula.with_term(vec![input.clone()])))
 }
 
-fn products(columns: Vec<Vec<f64>>) -> Vec<Product> {
-    columns.into_iter().map(|column| Values::from(column).into()).collect()
+fn products(columns: Vec<Values>) -> Vec<Product> {
+    columns.into_iter().map(Product::from).collect()
 }
 
 pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> Result<Model, Mistake> {
     let (response, expr, start) = parts(text, &model.table, start)?;
-    let (names, start): (Vec<String>, Vec<f64>) = start.into_iter().unzip();
-    let floors = start.iter().map(|&start| if start == 0.0 { 1e-4 } else { 1e-4 * start.abs() }).collect();
-    let (mut curve, p) = (Expression { expr: expr.clone(), names, floors, memory: None }, start.len());
+    let floor = |start: f64| if start == 0.0 { 1e-4 } else { 1e-4 * start.abs() };
+    let (parameters, start): (Vec<Parameter>, Vec<f64>) =
+        start.into_iter().map(|(name, start)| (Parameter { name, floor: floor(start) }, start)).unzip();
+    let (mut curve, p) = (Expression { expr: expr.clone(), parameters, memory: None }, start.len());
     let roots = (0..model.fit.n).map(|i| model.weight(i).sqrt()).collect();
     let descent = Descent { curve: &curve, table: &model.table, rows: model.rows(), roots, y: model.response() };
     let start = descent.place(start)?;
@@ -103,14 +104,13 @@ pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> R
             model.row_id(i)
         ));
     }
-    let Arrival { place: Place { parameters, residuals, .. }, derivatives, path } = descent.run(start).await?;
-    let slopes: Vec<Vec<f64>> = derivatives.iter().map(|column| descent.weigh(column)).collect();
+    let Arrival { place, slopes, path } = descent.run(start).await?;
+    let Place { parameters, residuals, curve: Traced { values, derivatives, memory }, .. } = place;
     let (target, y) = (descent.weigh(&model.design.response.values), descent.y);
 
     // At a minimum, the residuals are unrelated to every derivative.
-    let reached = listed(
-        curve.names.iter().zip(&parameters).map(|(name, &value)| format!("{name} = {}", display::number(value))),
-    );
+    let reached =
+        listed(curve.names().zip(&parameters).map(|(name, &value)| format!("{name} = {}", display::number(value))));
     let failure = |cause: String| {
         let steps = display::counted(path.len() - 1, "step");
         refuse(format!(
@@ -123,7 +123,8 @@ pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> R
     let matrix = model.design.matrix.with(slopes.iter().map(|column| model.column(column.clone())).collect());
     let mut working = Working::new(matrix, model.column(residuals.clone()), effort).await?;
     let is_vague = |j: usize| working.fit.weights_of(j).is_none_or(|weights| norm(weights) * norm(&slopes[j]) > 1e7);
-    if let vague @ [_, ..] = &(0..p).filter(|&j| is_vague(j)).map(|j| &curve.names[j]).collect::<Vec<_>>()[..] {
+    if let vague @ [_, ..] = &(0..p).filter(|&j| is_vague(j)).map(|j| &curve.parameters[j].name).collect::<Vec<_>>()[..]
+    {
         return failure(format!("the data does not pin down {} there", listed(vague)));
     }
     let is_exact = norm(&residuals) <= 1e-11 * norm(&target);
@@ -131,15 +132,13 @@ pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> R
         return failure("the sum of squares could still fall".into());
     }
 
-    let (values, memory) = curve.evaluate(&model.table, &parameters)?;
     working.fit.estimates = parameters.iter().copied().map(Some).collect();
     (working.fit.cases, working.fit.response_spread) = (model.fit.cases, model.fit.response_spread);
     working.fit.residual_length = if is_exact { 0.0 } else { norm(&residuals) };
     model.residuals = model.rows().iter().zip(y).map(|(&row, y)| y - values[row as usize]).collect();
     model.design.matrix.columns = products(derivatives);
     model.design.columns = curve
-        .names
-        .iter()
+        .names()
         .map(|name| DesignColumn { name: name.clone(), label: name.clone(), term: 0, parts: Vec::new() })
         .collect();
     model.design.references.clear();
@@ -147,9 +146,8 @@ pub async fn fit(mut model: Model, text: &str, start: &str, effort: Effort) -> R
     (model.fit, curve.memory) = (working.fit.clone(), Some(memory));
     model.method.working = Some(working);
     model.method.curve = Some(Box::new(move |cases: &Table| {
-        let values = curve.evaluate(cases, &parameters).ok()?.0;
-        let columns = products(curve.derivatives(cases, &parameters, &values).ok()?);
-        Some((values, Matrix { columns, rows: cases.positions().into() }))
+        let Traced { values, derivatives, .. } = curve.trace(cases, &parameters).ok()?;
+        Some((values.to_vec(), Matrix { columns: products(derivatives), rows: cases.positions().into() }))
     }));
     Ok(model.refreshed().with_detail(Search { expr, path }))
 }

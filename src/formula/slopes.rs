@@ -1,0 +1,161 @@
+//! An expression's derivatives by its parameters, carried along with its values by the chain rule.
+
+use super::eval::{arithmetic, as_numbers, constant, unchained, zip};
+use super::functions::elementwise;
+use super::{Evaluator, Expr, Mistake, Node, arguments};
+use crate::data::{Column, Kind, Values};
+use crate::numeric::sample;
+use std::f64::consts::{LN_2, LN_10};
+
+const ARITHMETIC: [&str; 5] = ["+", "-", "*", "/", "^"];
+
+/// A column of one cell in the evaluator's table.
+pub struct Parameter {
+    pub name: String,
+    /// Below this size it counts as near 0.
+    pub floor: f64,
+}
+
+/// By each parameter; none by one that plays no part.
+type Slopes = Vec<Option<Values>>;
+
+struct Sloped {
+    column: Column,
+    slopes: Slopes,
+}
+
+/// Nought times infinity is nought here, so a curve that has levelled off has no slope even where a part of it overflows.
+fn times(a: f64, b: f64) -> f64 {
+    if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
+}
+
+/// A function's derivative, from its argument and its value.
+fn derivative(function: &str) -> Option<fn(f64, f64) -> f64> {
+    Some(match function {
+        "log" | "ln" => |x, _| 1.0 / x,
+        "log10" => |x, _| 1.0 / (x * LN_10),
+        "log2" => |x, _| 1.0 / (x * LN_2),
+        "log1p" => |x, _| 1.0 / (1.0 + x),
+        "exp" => |_, value| value,
+        "sqrt" => |_, value| 0.5 / value,
+        "sin" => |x, _| x.cos(),
+        "cos" => |x, _| -x.sin(),
+        _ => return None,
+    })
+}
+
+impl Sloped {
+    fn varies(&self) -> bool {
+        self.slopes.iter().any(Option::is_some)
+    }
+
+    /// The slopes of something that changes with this at `rate`.
+    fn onward(&self, rate: impl FnOnce() -> Values) -> Slopes {
+        let rate = self.varies().then(rate);
+        self.slopes.iter().map(|slope| Some(zip(slope.as_ref()?, rate.as_ref()?, times))).collect()
+    }
+
+    fn through(&self, function: &str) -> Option<Self> {
+        let (x, derivative) = (&self.column.values, derivative(function)?);
+        let values = x.map(elementwise(function)?);
+        Some(Self { slopes: self.onward(|| zip(x, &values, derivative)), column: Column::number("", values) })
+    }
+
+    fn joined(&self, operator: &str, right: &Self) -> Self {
+        // aᵇ = exp(b log a). The slope needs the logarithm anyway, and a power takes longer than both.
+        if operator == "^"
+            && right.varies()
+            && let Some(power) = self.through("log").and_then(|log| log.product(right).through("exp"))
+        {
+            return power;
+        }
+        let (a, b, column) =
+            (&self.column.values, &right.column.values, arithmetic(&self.column, operator, &right.column));
+        let (by_left, by_right) = match operator {
+            "+" => (self.slopes.clone(), right.slopes.clone()),
+            "-" => (self.slopes.clone(), right.onward(|| vec![-1.0].into())),
+            "*" => (self.onward(|| b.clone()), right.onward(|| a.clone())),
+            "/" => (self.onward(|| b.map(f64::recip)), right.onward(|| zip(&column.values, b, |value, b| -value / b))),
+            _ => (self.onward(|| zip(a, b, |a, b| times(b, a.powf(b - 1.0)))), right.slopes.clone()),
+        };
+        let sum =
+            |(a, b): (Option<Values>, Option<Values>)| a.into_iter().chain(b).reduce(|a, b| zip(&a, &b, |a, b| a + b));
+        Self { column, slopes: by_left.into_iter().zip(by_right).map(sum).collect() }
+    }
+
+    /// Such that 0⁰ is 1.
+    fn product(&self, right: &Self) -> Self {
+        let column = Column::number("", zip(&self.column.values, &right.column.values, times));
+        Self { column, ..self.joined("*", right) }
+    }
+
+    fn numeric(self, expr: &Expr) -> Result<Self, Mistake> {
+        Ok(Self { column: as_numbers(self.column, expr)?, ..self })
+    }
+}
+
+impl Evaluator<'_> {
+    /// A curve's value in every row, and its derivative there by each parameter.
+    pub fn curve(&mut self, expr: &Expr, parameters: &[Parameter]) -> Result<(Values, Vec<Values>), Mistake> {
+        let Sloped { column, slopes } = self.sloped(expr, parameters)?;
+        if column.is_category() {
+            return Err(Mistake::at(&expr.span, "The curve must be a number."));
+        }
+        let values = self.in_every_row(column).values;
+        let filled = |slope: Option<Values>| zip(&values, slope.as_deref().unwrap_or(&[0.0]), |_, slope| slope);
+        let slopes = slopes.into_iter().map(filled).collect();
+        Ok((values, slopes))
+    }
+
+    fn sloped(&mut self, expr: &Expr, parameters: &[Parameter]) -> Result<Sloped, Mistake> {
+        let expr = expr.bare();
+        let mut part = |part: &Expr| self.sloped(part, parameters)?.numeric(part);
+        match (&expr.node, arguments(expr)) {
+            (Node::Infix(_, operator, _), _) if ARITHMETIC.contains(operator) => {
+                let (first, steps) = unchained(expr, &ARITHMETIC);
+                let first = part(first)?;
+                steps.into_iter().try_fold(first, |left, (_, operator, right)| Ok(left.joined(operator, &part(right)?)))
+            }
+            (Node::Prefix(sign @ ("+" | "-"), inner), _) => {
+                let zero = Sloped { column: constant(Kind::Number, 0.0), slopes: vec![None; parameters.len()] };
+                Ok(zero.joined(sign, &part(inner)?))
+            }
+            (Node::Call(function, _), [Some(x), None, None]) if derivative(function).is_some() => {
+                Ok(part(x)?.through(function).expect("a function with a derivative has a value"))
+            }
+            _ => {
+                let (column, names) = (self.value(expr)?, expr.names());
+                let slope = |parameter: &Parameter| match expr.as_name() {
+                    _ if !names.contains(&&parameter.name[..]) => Ok(None),
+                    Some(_) => Ok(Some(vec![1.0].into())),
+                    None => self.difference(expr, &column.values, parameter).map(Some),
+                };
+                Ok(Sloped { slopes: parameters.iter().map(slope).collect::<Result<_, _>>()?, column })
+            }
+        }
+    }
+
+    /// For a part with no rule, such as `pmax`, whose values are `here`: a central difference, over a shorter step wherever
+    /// the part bends within it.
+    fn difference(&self, expr: &Expr, here: &[f64], parameter: &Parameter) -> Result<Values, Mistake> {
+        let middle = self.table.column(&parameter.name).expect("a parameter is a column").values[0];
+        let at = |value: f64| {
+            let mut table = self.table.clone();
+            let own = table.columns.iter_mut().filter(|column| column.name == parameter.name);
+            own.for_each(|column| column.values = vec![value].into());
+            self.on(&table).value(expr).map(|column| column.values)
+        };
+        let largest = |values: &[f64]| sample::range(values.iter().map(|value| value.abs())).1.max(0.0);
+        let size = middle.abs().max(parameter.floor);
+        let mut step = 3e-6 * size;
+        loop {
+            let (low, high) = (middle - step, middle + step);
+            let (below, above) = (at(low)?, at(high)?);
+            let bend = zip(&zip(&above, &below, |up, down| up + down), here, |ends, here| ends - 2.0 * here);
+            if step < 1e-13 * size || largest(&bend) <= 1e-9 * largest(here) {
+                return Ok(zip(&above, &below, |up, down| (up - down) / (high - low)));
+            }
+            step /= 30.0;
+        }
+    }
+}
