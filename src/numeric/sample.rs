@@ -110,15 +110,14 @@ pub fn steps(low: f64, high: f64, count: usize) -> Vec<f64> {
 
 /// The same as [`quantile`] at ¼, ½ and ¾, without a full sort.
 pub fn quartiles(values: &[f64]) -> [f64; 3] {
-    let mut values = values.to_vec();
+    // Each search leaves the smaller values on the left, where the next need not look.
+    let (mut values, mut passed) = (values.to_vec(), 0);
     [0.25, 0.5, 0.75].map(|share| {
         let Some(last) = values.len().checked_sub(1) else { return f64::NAN };
         let position = share * last as f64;
-        let (_, &mut below, above) = values.select_nth_unstable_by_key(position as usize, |&value| sort_key(value));
-        if position.fract() == 0.0 {
-            below
-        } else {
-            below + position.fract() * (range(above.iter().copied()).0 - below)
-        }
+        let (_, &mut below, above) =
+            values[passed..].select_nth_unstable_by_key(position as usize - passed, |&value| sort_key(value));
+        passed = position as usize;
+        if position.fract() == 0.0 { below } else { below + position.fract() * (extremes(above).0 - below) }
     })
 }
