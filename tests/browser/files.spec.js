@@ -87,9 +87,12 @@ test('a long job shows progress and can be cancelled', async ({ app, page }) => 
   await app.field('Draws').fill('100000');
   await app.button('Bootstrap intervals').click();
   await expect(page.getByRole('progressbar', { name: 'Resampling' })).toBeVisible();
+  const bar = () => page.locator('main').evaluate((main) => getComputedStyle(main, '::before').opacity);
+  await expect.poll(bar).toBe('1');
   await app.button('Cancel').click();
   await app.tab('Fit');
   await expect(app.card('result')).toContainText('200,000');
+  await expect.poll(bar).toBe('0');
 });
 
 test('an example still opens if the worker cannot load, and other work says why not', async ({ app, context }) => {
