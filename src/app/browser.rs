@@ -6,7 +6,7 @@ use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use web_sys::{
     Blob, BlobPropertyBag, CanvasRenderingContext2d, Element, Event, File, HtmlAnchorElement, HtmlCanvasElement,
-    HtmlDocument, HtmlImageElement, ResizeObserver, Url,
+    HtmlDocument, HtmlImageElement, ResizeObserver, ResizeObserverEntry, Url,
 };
 
 pub fn text_file(name: &str, text: &str) -> File {
@@ -87,12 +87,13 @@ pub fn has_focus(element: &Element) -> bool {
 /// An element's inner size in pixels, kept up to date.
 pub fn size_of(node: NodeRef<leptos::html::Div>) -> RwSignal<(f64, f64)> {
     let size = RwSignal::new((0.0, 0.0));
-    let measure = move || {
-        let Some(element) = node.try_get_untracked().flatten() else { return };
-        let measured = (element.client_width().into(), element.client_height().into());
+    // Asking the element itself would lay the page out again for each plot.
+    let measure = move |entries: Array| {
+        let inner = entries.get(0).unchecked_into::<ResizeObserverEntry>().content_rect();
+        let measured = (inner.width().round(), inner.height().round());
         size.maybe_update(|size| std::mem::replace(size, measured) != measured);
     };
-    let callback = Closure::<dyn Fn()>::new(measure).into_js_value();
+    let callback = Closure::<dyn Fn(Array)>::new(measure).into_js_value();
     let observer = ResizeObserver::new(callback.unchecked_ref()).expect("the browser has ResizeObserver");
     let observer = StoredValue::new_local(observer);
     node.on_load(move |element| _ = observer.try_with_value(|observer| observer.observe(&element)));
