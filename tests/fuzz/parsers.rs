@@ -29,6 +29,7 @@ pub static PARSERS: [Parser; 5] = [
             "y ~ poly(x, 2) * z",
             "diff(y) ~ lag(x, 1)",
             "y ~ x | z + g",
+            "y ~ a * x^b / (1 + exp(-b * z)) + pmax(z - a, 0)",
             "y ~ relevel(g, ref = \"b\") + cut(x, c(0, 4, Inf)) + ifelse(z > 0 & !is.na(x), scale(x), 0)",
         ],
         check: formula,
@@ -108,7 +109,9 @@ fn formula(bytes: &[u8]) {
     if let Ok(written) = parse(&text).map(|expr| expr.to_string()) {
         assert!(parse(&written).ok().is_none_or(|expr| expr.to_string() == written), "{written}");
     }
-    ask(Ask::Page, opened().with([Change::Model(text.into())]), FILE.as_bytes());
+    let linear = opened().with([Change::Model(text.into())]);
+    let curve = linear.with([Change::set("estimator", "nls"), Change::set("start", "a=1,b=0.5")]);
+    [linear, curve].into_iter().for_each(|document| ask(Ask::Page, document, FILE.as_bytes()));
 }
 
 fn link(bytes: &[u8]) {
