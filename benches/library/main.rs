@@ -1,6 +1,7 @@
 //! Times the engine natively on each job of `jobs.json`, and leaves its data in `target/bench` for the page's benchmark.
 //! `cargo bench --bench library -- [SHAPE or JOB]...` runs only those named; `data` runs none.
 
+mod formats;
 mod shapes;
 
 use leastwise::document::{Document, FileId, Link, Source};
@@ -56,7 +57,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         for shape in SHAPES {
             std::fs::write(folder.join(format!("{}.csv", shape.name)), shape.csv(seed))?;
         }
-        shapes::write_formats(&SHAPES[2].with_rows(100_000).csv(seed), folder)?;
+        formats::write(&SHAPES[2].with_rows(100_000).csv(seed), folder)?;
     }
     for shape in
         SHAPES.iter().filter(|own| !jobs.is_empty() && (shapes.is_empty() || shapes.contains(&&own.name.into())))

@@ -1,12 +1,6 @@
-//! Tables of several shapes, drawn afresh for each run, and the same table in each file format.
+//! Tables of several shapes, drawn afresh for each run.
 
-use dta::stata::dta::{byte_order::ByteOrder, dta_writer::DtaWriter, header::Header, release::Release, schema::Schema};
-use dta::stata::dta::{value::Value, variable::Variable, variable_type::VariableType};
-use dta::stata::stata_double::StataDouble;
 use rand::{RngExt, SeedableRng};
-use std::error::Error;
-use std::io::Write;
-use std::path::Path;
 
 #[derive(serde::Serialize)]
 pub struct Shape {
@@ -52,49 +46,4 @@ impl Shape {
         }
         text
     }
-}
-
-/// Writes a table of numbers as `formats.*`.
-pub fn write_formats(csv: &str, folder: &Path) -> Result<(), Box<dyn Error>> {
-    let path = |ending: &str| folder.join(format!("formats.{ending}"));
-    std::fs::write(path("csv"), csv)?;
-    std::fs::write(path("tsv"), csv.replace(',', "\t"))?;
-    std::fs::write(path("semicolons.csv"), csv.replace(',', ";").replace('.', ","))?;
-    std::fs::write(path("quoted.csv"), format!("\"{}\"", csv.trim().replace(',', "\",\"").replace('\n', "\"\r\n\"")))?;
-    std::fs::write(path("spaces.txt"), csv.replace(',', " "))?;
-
-    let (names, body) = csv.split_once('\n').ok_or("no names")?;
-    let rows: Vec<Vec<f64>> = body.lines().map(|line| line.split(',').flat_map(str::parse).collect()).collect();
-    let mut book = rust_xlsxwriter::Workbook::new();
-    book.add_worksheet().write_row(0, 0, names.split(','))?.write_row_matrix(1, 0, rows.clone())?;
-    book.save(path("xlsx"))?;
-
-    let variable = |name| Variable::builder(VariableType::Double, name).format("%10.0g");
-    let schema = names.split(',').map(variable).fold(Schema::builder(), |schema, own| schema.add_variable(own));
-    let header = Header::builder(Release::V118, ByteOrder::LittleEndian).build();
-    let writer = DtaWriter::new().from_path(path("dta"))?.write_header(header)?;
-    let mut writer = writer.write_schema(schema.build()?)?.into_record_writer()?;
-    for row in &rows {
-        writer.write_record(&Vec::from_iter(row.iter().map(|&cell| Value::Double(StataDouble::Present(cell)))))?;
-    }
-    writer.into_long_string_writer()?.into_value_label_writer()?.finish()?;
-
-    let mut archive = zip::ZipWriter::new(std::fs::File::create(path("ods"))?);
-    let cell = |text: &str| match text.parse::<f64>() {
-        Ok(_) => format!(r#"<table:table-cell office:value-type="float" office:value="{text}"/>"#),
-        Err(_) => format!(r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#),
-    };
-    let row =
-        |line: &str| format!("<table:table-row>{}</table:table-row>", String::from_iter(line.split(',').map(cell)));
-    let content =
-        format!(r#"<table:table table:name="Data">{}</table:table>"#, String::from_iter(csv.lines().map(row)));
-    for (name, text) in [
-        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
-        ("META-INF/manifest.xml", "<manifest/>"),
-        ("content.xml", &content),
-    ] {
-        archive.start_file(name, zip::write::SimpleFileOptions::default())?;
-        archive.write_all(text.as_bytes())?;
-    }
-    Ok(archive.finish().map(drop)?)
 }

@@ -10,7 +10,7 @@ const EXPORTS = {
   'Data with the fit (Excel)': '',
 };
 const FORMATS = {
-  csv: 'read.csv', tsv: 'read.delim', 'semicolons.csv': 'read.csv2', 'quoted.csv': 'read.csv', 'spaces.txt': 'read.table', xlsx: '', ods: '', dta: '',
+  csv: 'read.csv', tsv: 'read.delim', 'semicolons.csv': 'read.csv2', 'quoted.csv': 'read.csv', 'spaces.txt': 'read.table', xlsx: '', xls: '', ods: '', dta: '',
 };
 
 /** From the click to the browser's download; NaN if the app refuses. */
@@ -81,6 +81,6 @@ export async function formats() {
   for (const [ending, reader] of Object.entries(FORMATS)) {
     const file = `formats.${ending}`;
     const ours = await onApp((page) => typical(() => opened(page, file)));
-    print(`100,000 × 15, ${ending}`, ours, reader && await new WebR('', file).alone(`coef(summary(lm(y ~ x1, ${reader}("data", header = TRUE))))`));
+    print(`${ending === 'xls' ? 60 : 100},000 × 15, ${ending}`, ours, reader && await new WebR('', file).alone(`coef(summary(lm(y ~ x1, ${reader}("data", header = TRUE))))`));
   }
 }

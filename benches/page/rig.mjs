@@ -82,9 +82,10 @@ export const loaded = (page) => page.evaluate(() => window.first);
 export async function timed(page, event, action) {
   await page.evaluate((type) => {
     const began = new Promise((done) => addEventListener(type, ({ timeStamp }) => done(timeStamp), { capture: true, once: true }));
-    const never = new Promise((_, fail) => setTimeout(fail, 120_000, new Error('No answer came.')));
+    const { promise: never, reject } = Promise.withResolvers();
+    const timer = setTimeout(reject, 120_000, new Error('No answer came.'));
     const took = Promise.all([began, window.answered(document.querySelector('main').dataset.revision)]).then(([from, to]) => to - from);
-    window.took = Promise.race([took, never]);
+    window.took = Promise.race([took, never]).finally(() => clearTimeout(timer));
   }, event);
   await action();
   return page.evaluate(() => window.took);
