@@ -26,22 +26,28 @@ struct Sloped {
 
 /// Nought times infinity is nought here, so a curve that has levelled off has no slope even where a part of it overflows.
 fn times(a: f64, b: f64) -> f64 {
-    if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
+    if (a == 0.0) | (b == 0.0) { 0.0 } else { a * b }
 }
 
-/// A function's derivative, from its argument and its value.
-fn derivative(function: &str) -> Option<fn(f64, f64) -> f64> {
+/// A function's derivative, from its arguments and its values.
+fn derivative(function: &str) -> Option<fn(&Values, &Values) -> Values> {
     Some(match function {
-        "log" | "ln" => |x, _| 1.0 / x,
-        "log10" => |x, _| 1.0 / (x * LN_10),
-        "log2" => |x, _| 1.0 / (x * LN_2),
-        "log1p" => |x, _| 1.0 / (1.0 + x),
-        "exp" => |_, value| value,
-        "sqrt" => |_, value| 0.5 / value,
-        "sin" => |x, _| x.cos(),
-        "cos" => |x, _| -x.sin(),
+        "log" | "ln" => |x, _| x.map(f64::recip),
+        "log10" => |x, _| x.map(|x| 1.0 / (x * LN_10)),
+        "log2" => |x, _| x.map(|x| 1.0 / (x * LN_2)),
+        "log1p" => |x, _| x.map(|x| 1.0 / (1.0 + x)),
+        "exp" => |_, values| values.clone(),
+        "sqrt" => |_, values| values.map(|value| 0.5 / value),
+        "sin" => |x, _| x.map(f64::cos),
+        "cos" => |x, _| x.map(|x| -x.sin()),
         _ => return None,
     })
+}
+
+fn sum(left: Slopes, right: Slopes) -> Slopes {
+    let add =
+        |(a, b): (Option<Values>, Option<Values>)| a.into_iter().chain(b).reduce(|a, b| zip(&a, &b, |a, b| a + b));
+    left.into_iter().zip(right).map(add).collect()
 }
 
 impl Sloped {
@@ -52,41 +58,47 @@ impl Sloped {
     /// The slopes of something that changes with this at `rate`.
     fn onward(&self, rate: impl FnOnce() -> Values) -> Slopes {
         let rate = self.varies().then(rate);
-        self.slopes.iter().map(|slope| Some(zip(slope.as_ref()?, rate.as_ref()?, times))).collect()
+        let carry =
+            |slope: &Values, rate: &Values| if slope[..] == [1.0] { rate.clone() } else { zip(slope, rate, times) };
+        self.slopes.iter().map(|slope| Some(carry(slope.as_ref()?, rate.as_ref()?))).collect()
     }
 
     fn through(&self, function: &str) -> Option<Self> {
         let (x, derivative) = (&self.column.values, derivative(function)?);
         let values = x.map(elementwise(function)?);
-        Some(Self { slopes: self.onward(|| zip(x, &values, derivative)), column: Column::number("", values) })
+        Some(Self { slopes: self.onward(|| derivative(x, &values)), column: Column::number("", values) })
+    }
+
+    fn slopes_of_product(&self, right: &Self) -> Slopes {
+        sum(self.onward(|| right.column.values.clone()), right.onward(|| self.column.values.clone()))
+    }
+
+    /// aᵇ = exp(b log a). The slope by b needs the logarithm anyway, and a power takes longer than both.
+    fn raised(&self, exponent: &Self) -> Option<Self> {
+        let log = self.through("log")?;
+        let column = Column::number("", zip(&log.column.values, &exponent.column.values, times));
+        Self { column, slopes: log.slopes_of_product(exponent) }.through("exp")
     }
 
     fn joined(&self, operator: &str, right: &Self) -> Self {
-        // aᵇ = exp(b log a). The slope needs the logarithm anyway, and a power takes longer than both.
         if operator == "^"
             && right.varies()
-            && let Some(power) = self.through("log").and_then(|log| log.product(right).through("exp"))
+            && let Some(power) = self.raised(right)
         {
             return power;
         }
         let (a, b, column) =
             (&self.column.values, &right.column.values, arithmetic(&self.column, operator, &right.column));
-        let (by_left, by_right) = match operator {
-            "+" => (self.slopes.clone(), right.slopes.clone()),
-            "-" => (self.slopes.clone(), right.onward(|| vec![-1.0].into())),
-            "*" => (self.onward(|| b.clone()), right.onward(|| a.clone())),
-            "/" => (self.onward(|| b.map(f64::recip)), right.onward(|| zip(&column.values, b, |value, b| -value / b))),
-            _ => (self.onward(|| zip(a, b, |a, b| times(b, a.powf(b - 1.0)))), right.slopes.clone()),
+        let slopes = match operator {
+            "+" => sum(self.slopes.clone(), right.slopes.clone()),
+            "-" => sum(self.slopes.clone(), right.onward(|| vec![-1.0].into())),
+            "*" => self.slopes_of_product(right),
+            "/" => {
+                sum(self.onward(|| b.map(f64::recip)), right.onward(|| zip(&column.values, b, |value, b| -value / b)))
+            }
+            _ => self.onward(|| zip(a, b, |a, b| times(b, a.powf(b - 1.0)))),
         };
-        let sum =
-            |(a, b): (Option<Values>, Option<Values>)| a.into_iter().chain(b).reduce(|a, b| zip(&a, &b, |a, b| a + b));
-        Self { column, slopes: by_left.into_iter().zip(by_right).map(sum).collect() }
-    }
-
-    /// Such that 0⁰ is 1.
-    fn product(&self, right: &Self) -> Self {
-        let column = Column::number("", zip(&self.column.values, &right.column.values, times));
-        Self { column, ..self.joined("*", right) }
+        Self { column, slopes }
     }
 
     fn numeric(self, expr: &Expr) -> Result<Self, Mistake> {
