@@ -3,7 +3,7 @@
 use super::cells::{Look, is_remark, is_total, look};
 use super::gathered::Gathered;
 use super::numbers::{self, Mark};
-use crate::numeric::{finite, sample, sum};
+use crate::numeric::sample;
 
 const MOST: usize = 40;
 
@@ -84,9 +84,7 @@ impl Foot<'_> {
                 && !(row.saturating_sub(500)..row).any(|above| self.columns[first].text(above) == cells[first]);
         }
         let sums_up = |(column, cell): (&Gathered, &String)| {
-            let total = number(cell)?;
-            // The cells of a large file are numbers already.
-            let sum = finite(sum(&column.cells[..row], |cell| cell)).unwrap_or_else(|| above(column).iter().sum());
+            let (total, sum): (f64, f64) = (number(cell)?, above(column).iter().sum());
             Some(total != 0.0 && (total - sum).abs() <= 1e-6 * sum.abs())
         };
         let agreeing = || {

@@ -12,8 +12,7 @@ const PART: usize = 1 << 21;
 fn decoding() -> impl FnMut(Vec<u8>, bool) -> Vec<u8> {
     let mut decoder = None;
     move |bytes, last| {
-        // In WebAssembly this is several times quicker than `is_ascii` of the slice, which has no SIMD there.
-        if decoder.is_none() && bytes.iter().fold(0u8, |bits, byte| bits | byte).is_ascii() {
+        if decoder.is_none() && bytes.is_ascii() {
             return bytes;
         }
         let decoder = decoder.get_or_insert_with(|| {

@@ -2,7 +2,7 @@
 
 use crate::document::key;
 use crate::model::Case;
-use crate::numeric::{display, dot, finite, norm, sample};
+use crate::numeric::{display, sample};
 use crate::plot::{Axis, Handle, Ink, Mark, Plot, Point, Points, Scale, Stroke};
 use crate::screen::Scene;
 use crate::view::{Block, Card, Height};
@@ -26,10 +26,10 @@ impl Camera {
         (x * cos - y * sin, z * run + (x * sin + y * cos) * rise)
     }
 
-    #[inline]
-    fn see(&self, [x, y, z]: [f64; 3]) -> Point {
-        let scaled = |value: f64, (low, high): (f64, f64)| 2.0 * (value - low) / (high - low) - 1.0;
-        self.flatten([scaled(x, self.ranges[0]), scaled(y, self.ranges[1]), scaled(z, self.ranges[2])])
+    fn see(&self, values: [f64; 3]) -> Point {
+        self.flatten(std::array::from_fn(|at| {
+            2.0 * (values[at] - self.ranges[at].0) / (self.ranges[at].1 - self.ranges[at].0) - 1.0
+        }))
     }
 
     /// The floor and an upright, named and with their ends marked. Labels go on the two edges nearest the eye.
@@ -65,23 +65,17 @@ impl Camera {
 
 /// The knots of the surface. They keep to the strip that holds the data: over the empty corners of correlated
 /// predictors the surface climbs so far that the residuals would shrink to nothing.
-fn mesh([mut x, mut y]: [Vec<f64>; 2], [span, (low, high)]: [(f64, f64); 2]) -> Option<Vec<Case>> {
-    let mean = [&mut x, &mut y].map(|values| {
-        let mean = sample::mean(values);
-        values.iter_mut().for_each(|value| *value -= mean);
-        mean
-    });
-    let length = norm(&x);
-    x.iter_mut().for_each(|value| *value /= length);
-    let rise = finite(dot(&x, &y))?;
-    let middle = |x: f64| mean[1] + rise * ((x - mean[0]) / length);
-    let (below, above) = sample::range(x.iter().zip(&y).map(|(x, y)| y - rise * x));
-    let reach = above.max(-below).max(0.15 * (high - low));
+fn mesh([x, y]: [Vec<f64>; 2]) -> Option<Vec<Case>> {
+    let (slope, mean) =
+        (sample::correlation(&x, &y)? * sample::sd(&y)? / sample::sd(&x)?, (sample::mean(&x), sample::mean(&y)));
+    let (middle, (low, high)) = (|x: f64| mean.1 + slope * (x - mean.0), sample::extremes(&y));
+    let reach = x.iter().zip(&y).map(|(&x, y)| (y - middle(x)).abs()).fold(0.15 * (high - low), f64::max);
     let column = |x: f64| {
         sample::steps((middle(x) - reach).clamp(low, high), (middle(x) + reach).clamp(low, high), MESH)
             .into_iter()
             .map(move |y| vec![x, y])
     };
+    let span = sample::extremes(&x);
     Some(sample::steps(span.0, span.1, MESH).into_iter().flat_map(column).collect())
 }
 
@@ -93,23 +87,16 @@ pub fn card(scene: &Scene) -> Option<Card> {
     {
         return None;
     }
-    let rows = model.rows();
-    let [across, along, response] =
-        [&first.column, &second.column, &model.design.response].map(|column| &column.values[..]);
-    let knots = mesh([first, second].map(|input| input.column.values.at(rows)), [first.range, second.range])?;
+    let knots = mesh([first, second].map(|input| input.column.values.at(model.rows())))?;
     let heights: Vec<f64> = scene
         .inference
         .predict(&knots)
         .into_iter()
         .map(|prediction| prediction.map_or(f64::NAN, |prediction| prediction.mean.value))
         .collect();
-    let angles = scene.settings().get(key::TURN).split_once(',');
+    let (response, angles) = (model.response(), scene.settings().get(key::TURN).split_once(','));
     let angle = |text: Option<&str>, usual: f64| text.and_then(crate::import::read_number).unwrap_or(usual);
-    let ranges = [
-        first.range,
-        second.range,
-        sample::range(rows.iter().map(|&row| response[row as usize]).chain(heights.iter().copied())),
-    ];
+    let ranges = [first.range, second.range, sample::range(response.iter().chain(&heights).copied())];
     let usual = if heights[0] > heights[heights.len() - 1] { 145.0 } else { 325.0 };
     let (around, above) = (angle(angles.map(|angles| angles.0), usual), angle(angles.map(|angles| angles.1), 18.0));
     let camera = Camera { ranges, around: around.to_radians().sin_cos(), above: above.to_radians().sin_cos() };
@@ -126,10 +113,15 @@ pub fn card(scene: &Scene) -> Option<Card> {
     let threads = (0..MESH)
         .flat_map(|i| (1..MESH).flat_map(move |j| [[knot(i, j - 1), knot(i, j)], [knot(j - 1, i), knot(j, i)]]));
     marks.push(Mark::Segments(threads.collect(), Ink::Model, Stroke::Thin));
-    let ids = &model.table.ids[..];
+    let lowered = |i: usize, by: f64| {
+        camera.see([
+            first.column.values[model.rows()[i] as usize],
+            second.column.values[model.rows()[i] as usize],
+            response[i] - by,
+        ])
+    };
     let sticks = (0..if model.fit.n <= MOST_STICKS { model.fit.n } else { 0 })
-        .map(|i| (rows[i] as usize, model.residuals[i]))
-        .map(|(row, residual)| [0.0, residual].map(|by| camera.see([across[row], along[row], response[row] - by])));
+        .map(|i| [lowered(i, 0.0), lowered(i, model.residuals[i])]);
     marks.push(Mark::Segments(
         sticks.collect(),
         Ink::Residual,
@@ -140,10 +132,7 @@ pub fn card(scene: &Scene) -> Option<Card> {
     let (x, y) = (hidden(1.8), hidden(camera.flatten([0.0, 0.0, 1.15]).1.abs() + 1.65 * camera.above.0.abs()));
     marks.push(Mark::Points(Points::gather(
         model.fit.n,
-        |i| {
-            let row = rows[i] as usize;
-            (camera.see([across[row], along[row], response[row]]), ids[row], None)
-        },
+        |i| (lowered(i, 0.0), model.row_id(i), None),
         (&x, &y),
         scene.subject.selected,
     )));
