@@ -58,15 +58,16 @@ impl Sloped {
     /// The slopes of something that changes with this at `rate`.
     fn onward(&self, rate: impl FnOnce() -> Values) -> Slopes {
         let rate = self.varies().then(rate);
+        // A parameter's own slope is 1, which needs no pass over the rows.
         let carry =
             |slope: &Values, rate: &Values| if slope[..] == [1.0] { rate.clone() } else { zip(slope, rate, times) };
         self.slopes.iter().map(|slope| Some(carry(slope.as_ref()?, rate.as_ref()?))).collect()
     }
 
-    fn through(&self, function: &str) -> Option<Self> {
-        let (x, derivative) = (&self.column.values, derivative(function)?);
-        let values = x.map(elementwise(function)?);
-        Some(Self { slopes: self.onward(|| derivative(x, &values)), column: Column::number("", values) })
+    fn through(&self, function: &str) -> Self {
+        let (apply, derivative) = elementwise(function).zip(derivative(function)).expect("the function has a rule");
+        let values = self.column.values.map(apply);
+        Self { slopes: self.onward(|| derivative(&self.column.values, &values)), column: Column::number("", values) }
     }
 
     fn slopes_of_product(&self, right: &Self) -> Slopes {
@@ -74,18 +75,15 @@ impl Sloped {
     }
 
     /// aᵇ = exp(b log a). The slope by b needs the logarithm anyway, and a power takes longer than both.
-    fn raised(&self, exponent: &Self) -> Option<Self> {
-        let log = self.through("log")?;
+    fn raised(&self, exponent: &Self) -> Self {
+        let log = self.through("log");
         let column = Column::number("", zip(&log.column.values, &exponent.column.values, times));
         Self { column, slopes: log.slopes_of_product(exponent) }.through("exp")
     }
 
     fn joined(&self, operator: &str, right: &Self) -> Self {
-        if operator == "^"
-            && right.varies()
-            && let Some(power) = self.raised(right)
-        {
-            return power;
+        if operator == "^" && right.varies() {
+            return self.raised(right);
         }
         let (a, b, column) =
             (&self.column.values, &right.column.values, arithmetic(&self.column, operator, &right.column));
@@ -133,7 +131,7 @@ impl Evaluator<'_> {
                 Ok(zero.joined(sign, &part(inner)?))
             }
             (Node::Call(function, _), [Some(x), None, None]) if derivative(function).is_some() => {
-                Ok(part(x)?.through(function).expect("a function with a derivative has a value"))
+                Ok(part(x)?.through(function))
             }
             _ => {
                 let (column, names) = (self.value(expr)?, expr.names());
